@@ -1,0 +1,45 @@
+import type { Tool } from "../actor/types.js";
+import type { Action, Receipt } from "../graph/types.js";
+import type { Score } from "../ledger/events.js";
+import type { Partition } from "../ledger/manifest.js";
+
+export interface Benchmark {
+  readonly name: string;
+  readonly dataSha256: string;
+  /** Settings that change what a task shows or demands, such as `public_tests`. */
+  readonly protocol: Readonly<Record<string, string | number | boolean>>;
+  readonly partition: Partition;
+  /** Readies what episodes run in. Throws a UsageError, with the fix, where that cannot be had. */
+  start(options: { readonly sandbox: "bubblewrap" | "none" }): Promise<Stage>;
+}
+
+/** A started benchmark. Any number of its environments may be open at once. */
+export interface Stage {
+  open(task: string): Promise<Environment>;
+  close(): Promise<void>;
+}
+
+/** One task, set up for one episode. */
+export interface Environment {
+  /** The task text, the same for every arm. It says nothing of reply syntax: that is the dialect's. */
+  readonly instruction: string;
+  readonly tools: readonly Tool[];
+  readonly adapter: HostAdapter;
+  /** An unknown tool, or wrong arguments, give a failed receipt that says so. */
+  act(action: Action): Promise<Receipt>;
+  /** Runs the hidden tests on what the episode left. */
+  score(): Promise<Score>;
+  close(): Promise<void>;
+}
+
+/** What an arm may know about a host's actions. */
+export interface HostAdapter {
+  effectOf(action: Action): Effect;
+  /** The declared check. */
+  readonly check: Action;
+  /** The file that a bare code block is written to. */
+  readonly answerFile: string;
+}
+
+/** `other` is a possible write to any file. */
+export type Effect = { readonly kind: "write"; readonly path: string } | { readonly kind: "check" | "other" };

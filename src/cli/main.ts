@@ -1,0 +1,24 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { UsageError } from "../config/errors.js";
+import { packaged } from "../config/paths.js";
+import { remark } from "../report/text.js";
+
+const program = new Command("hmm")
+  .description("Does a change to an agent harness save tokens without losing quality, and against what?")
+  .version(JSON.parse(readFileSync(packaged("package.json"), "utf8")).version)
+  .configureOutput({ outputError: (text) => remark(text.trim().replaceAll("\n", " ")) })
+  .exitOverride();
+
+// Each command imports its work only when it runs, which keeps --help quick.
+for (const name of ["run", "partition", "aggregate", "gates", "compare", "verify", "score", "doctor"]) {
+  (await import(`./${name}.js`).catch(() => null))?.register(program);
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof UsageError) remark(`error: ${error.message}`);
+  else if (!(error instanceof CommanderError)) throw error;
+  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}

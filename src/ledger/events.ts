@@ -1,0 +1,129 @@
+import { z } from "zod";
+
+const count = z.int().nonnegative();
+/** A sha256. Texts appear in the ledger only as the name of their file in transcripts/. */
+const hash = z.string().length(64);
+
+/** The server's counts. `cached` is part of `input` and `reasoning` part of `output`; null is unknown. */
+const usage = z.object({ input: count, output: count, cached: count.nullable(), reasoning: count.nullable() });
+const score = z.object({ passed: count, total: z.int().positive() });
+
+export const PURPOSES = ["act", "repair", "close", "select"] as const;
+export const OUTCOMES = [
+  "done",
+  "repair_budget",
+  "repeated",
+  "step_limit",
+  "time_limit",
+  "overflow",
+  "malformed",
+] as const;
+
+const callFault = z.enum([
+  "unreachable",
+  "rejected",
+  "rate_limited",
+  "server_error",
+  "timeout",
+  "interrupted",
+  "overflow",
+  "unparsed_tools",
+  "prompt_dropped",
+]);
+const fallback = z.enum(["guard_false", "guard_unknown", "open_arguments", "exhausted", "abstained", "step_cap"]);
+const graphFault = z.enum(["unreadable", "unknown_tool", "bad_predecessor", "too_large", "not_last"]);
+
+const node = z.object({
+  tool: z.string(),
+  args: hash,
+  after: z.int().min(-1),
+  guard: z.discriminatedUnion("kind", [
+    z.object({ kind: z.literal("exit"), code: z.int(), not: z.boolean() }),
+    z.object({ kind: z.enum(["contains", "equals"]), text: hash, not: z.boolean() }),
+  ]),
+});
+
+/** Requests (the host's, to the arm), calls and actions are each numbered from 1 within an attempt. */
+export const eventSchema = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("start"), at: z.string() }),
+  /** Written before the call is sent. `bound` is the most that it can cost, where that is known. */
+  z.object({
+    type: z.literal("call"),
+    call: count,
+    request: count,
+    purpose: z.enum(PURPOSES),
+    bound: count.nullable(),
+    body: hash,
+  }),
+  z.object({
+    type: z.literal("reply"),
+    call: count,
+    fault: callFault.nullable(),
+    usage: usage.nullable(),
+    cut_off: z.boolean(),
+    ms: count,
+    message: hash.nullable(),
+  }),
+  /** How a reply was read. No actions, and not malformed, means that the actor ended the episode. */
+  z.object({ type: z.literal("decision"), call: count, actions: z.array(count), malformed: z.boolean() }),
+  /** `root` is the action that the nodes hang from. A graph replaces the one before it. */
+  z.object({ type: z.literal("graph"), hash, call: count, root: count, nodes: z.array(node) }),
+  z.object({ type: z.literal("graph_dropped"), call: count, reason: graphFault }),
+  /** Why a live graph did not answer a request. The graph is spent. */
+  z.object({ type: z.literal("fallback"), request: count, reason: fallback }),
+  /** Written before the action is released. `action` is null for `done`; `selector` is the call that picked it. */
+  z.object({
+    type: z.literal("substitution"),
+    request: count,
+    graph: hash,
+    node: count,
+    action: count.nullable(),
+    selector: count.nullable(),
+  }),
+  /** A step that is no substitution: the harness chose it, or the graph did and the actor was called all the same. */
+  z.object({ type: z.literal("supplied"), request: count, by: z.enum(["harness", "graph"]), action: count.nullable() }),
+  z.object({
+    type: z.literal("receipt"),
+    action: count,
+    /** Null when the host has no such tool, since the name is then the model's own text. */
+    tool: z.string().nullable(),
+    args: hash,
+    effect: z.enum(["write", "check", "other"]),
+    exit: z.int().nullable(),
+    output: hash,
+    partial: z.boolean(),
+  }),
+  z.object({
+    type: z.literal("certificate"),
+    request: count,
+    graph: hash,
+    node: count,
+    call: count,
+    predecessor: hash,
+    args: hash,
+    receipt: hash.nullable(),
+  }),
+  /** Settles the episode, for good. An attempt that lacks this event is abandoned. */
+  z.object({ type: z.literal("end"), outcome: z.enum(OUTCOMES), score: score.nullable(), ms: count }),
+]);
+
+/** Every line names the attempt that it belongs to. Repeats and attempts are numbered from 1. */
+export const attemptSchema = z.object({
+  arm: z.string(),
+  task: z.string(),
+  repeat: count,
+  attempt: count,
+  role: z.string().optional(),
+});
+
+export type Event = z.infer<typeof eventSchema>;
+export type EventOf<Type extends Event["type"]> = Extract<Event, { type: Type }>;
+export type AttemptId = z.infer<typeof attemptSchema>;
+export type Usage = z.infer<typeof usage>;
+export type Score = z.infer<typeof score>;
+export type Purpose = (typeof PURPOSES)[number];
+export type Outcome = (typeof OUTCOMES)[number];
+export type CallFault = z.infer<typeof callFault>;
+export type Fallback = z.infer<typeof fallback>;
+export type GraphFault = z.infer<typeof graphFault>;
+export type NodeRecord = z.infer<typeof node>;
