@@ -1,0 +1,3 @@
+# Prompt Compaction: native with the shortest prompts that work.
+extends: native
+prompts: compact

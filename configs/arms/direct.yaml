@@ -1,0 +1,3 @@
+# One call and no tools: the floor for cost.
+one_call: true
+prompts: direct

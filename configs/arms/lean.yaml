@@ -1,0 +1,12 @@
+# Every economy, but never asked for a graph: the cheapest honest control.
+context:
+  drop_reasoning: true
+  latest_only: true
+  output_cap: 2000
+  fresh_repair: true
+  minimal_close: true
+stop:
+  repairs: 2
+  on_repeat: true
+  at_plan_end: true
+prompts: lean

@@ -1,0 +1,2 @@
+# An ordinary competent loop: the whole history on every call, and one call for each decision.
+prompts: loop

@@ -1,0 +1,27 @@
+# For arms with the context economies: each kind of call gets just what it needs.
+tools:
+  first:
+    system: &tools Solve the task in {{file}}, then test it with `{{check}}`. When it passes, reply without a tool call.
+  repair:
+    system: *tools
+    user: "{{task}}\n\n{{files}}\n\nThe check failed, so fix this:\n{{output}}"
+  close:
+    system: ""
+    user: Your solution passed its check. Reply with one word.
+text:
+  first:
+    system: &text Reply with a code block, then CHECK.
+    example: &example
+      - "Write a function to double a number.\nassert double(2) == 4"
+      - "```python\ndef double(n):\n    return n * 2\n```\nCHECK"
+  next:
+    system: Reply CHECK to test your code.
+    example: ["Wrote solution.py", "CHECK"]
+  repair:
+    system: *text
+    example: *example
+    user: "{{task}}\n\nAn earlier answer failed:\n{{output}}"
+  close:
+    system: Reply DONE.
+    user: "{{output}}"
+  reminder: Reply with a code block, CHECK or DONE.

@@ -1,0 +1,41 @@
+import { isRecord } from "../../config/objects.js";
+import type { Action } from "../../graph/types.js";
+import type { Message, Tool, ToolCall } from "../types.js";
+import type { Ask } from "./types.js";
+
+/** Arguments that are no JSON object are kept under this key, so that a history stays valid JSON. */
+export const UNPARSED = "unparsed_arguments";
+
+export function actionOf({ function: { name, arguments: text } }: ToolCall): Action {
+  const args = parseJson(text);
+  return { tool: name, args: isRecord(args) ? args : { [UNPARSED]: text } };
+}
+
+export function callOf(id: string, { tool, args }: Action): ToolCall {
+  return { id, type: "function", function: { name: tool, arguments: JSON.stringify(args) } };
+}
+
+/** The action names one of the tools and brings each argument that it requires. */
+export function fits({ tool, args }: Action, tools: readonly Tool[]): boolean {
+  const declared = tools.find((candidate) => candidate.function.name === tool)?.function;
+  return !!declared && !(UNPARSED in args) && (declared.parameters?.required ?? []).every((key) => key in args);
+}
+
+/** Undefined where the text is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Puts the system text and the example in front, unless the host brought a system message of its own. */
+export function introduce(messages: readonly Message[], { system, example }: Ask): readonly Message[] {
+  if (messages[0]?.role !== "user") return messages;
+  return [
+    ...(system ? [{ role: "system", content: system } as const] : []),
+    ...example.map((content, turn): Message => ({ role: turn % 2 ? "assistant" : "user", content })),
+    ...messages,
+  ];
+}

@@ -1,0 +1,82 @@
+import { extname } from "node:path";
+import type { HostAdapter } from "../../bench/types.js";
+import { type Action, DONE } from "../../graph/types.js";
+import type { Message } from "../types.js";
+import { actionOf, callOf, introduce } from "./calls.js";
+import { readScript, type Statement, writeStatement } from "./script.js";
+import type { Dialect } from "./types.js";
+
+/**
+ * Servers cut a stop string from the reply without saying that one matched. Stopping inside CHECK leaves a lone "C"
+ * as the proof that the actor wrote the rest, so a DONE is never credited to an actor that did not write it.
+ */
+const PLAN_END = "HECK\nDONE";
+
+/** For actors that cannot call tools: a code block writes the answer file, and commands stand on lines of their own. */
+export function textDialect(adapter: HostAdapter): Dialect {
+  return {
+    encode({ tools: _, ...request }, ask) {
+      const messages = introduce(joinTurns(request.messages.map((message) => asText(message, adapter))), ask);
+      return ask.stopAtPlanEnd ? { ...request, messages, stop: [PLAN_END] } : { ...request, messages };
+    },
+
+    decode({ message: { tool_calls: _, ...reply }, cutOff }, _request, { plan, stopAtPlanEnd, closing }) {
+      const stopped = stopAtPlanEnd && !cutOff && /(^|\n)C$/.test(reply.content ?? "");
+      const content = (reply.content ?? "") + (stopped ? PLAN_END : "");
+      const actions = actionsOf(readScript(content, cutOff), adapter);
+      const now = (plan === null ? actions : actions.slice(0, 1)).filter(({ tool }) => tool !== DONE);
+      const calls = now.map((action) => callOf("", action));
+      return {
+        message: calls.length > 0 ? { ...reply, content, tool_calls: calls } : { ...reply, content },
+        drafts: plan === null ? [] : actions.slice(1),
+        dropped: [],
+        malformed: actions.length === 0 && !closing,
+      };
+    },
+  };
+}
+
+/** Only one block is the answer. The others show usage or output, and must not overwrite it. */
+function actionsOf(statements: readonly Statement[], { answerFile, check }: HostAdapter): Action[] {
+  const blocks = statements
+    .filter((statement) => statement.kind === "code")
+    .filter(({ language }) => languageOf(answerFile) !== "python" || /^(py|python3?|)$/.test(language));
+  const answer = blocks.find(({ code }) => /^(def|class) /m.test(code)) ?? blocks[0];
+  return statements.flatMap((statement): Action[] => {
+    if (statement.kind === "run") return [{ tool: "run", args: { command: statement.command } }];
+    if (statement.kind !== "code") return [statement.kind === "check" ? check : { tool: DONE, args: {} }];
+    return statement === answer ? [{ tool: "write_file", args: { path: answerFile, content: statement.code } }] : [];
+  });
+}
+
+/** A reply that still has its words is shown as it was written; any other is written out from its calls. */
+function asText(message: Message, adapter: HostAdapter): Message {
+  if (message.role === "tool") return { role: "user", content: message.content };
+  if (message.role !== "assistant") return message;
+  const { tool_calls: calls = [], ...reply } = message;
+  const script = (): string => calls.map((call) => writeStatement(statementOf(actionOf(call), adapter))).join("\n");
+  return { ...reply, content: reply.content || script() };
+}
+
+function statementOf(action: Action, adapter: HostAdapter): Statement {
+  const effect = adapter.effectOf(action);
+  if (effect.kind === "check") return { kind: "check" };
+  if (effect.kind === "write")
+    return { kind: "code", language: languageOf(effect.path), code: `${action.args.content}` };
+  return { kind: "run", command: `${action.args.command}` };
+}
+
+/** Several chat templates insist that user and assistant alternate. */
+function joinTurns(messages: readonly Message[]): Message[] {
+  const turns: Message[] = [];
+  for (const message of messages) {
+    const before = turns.at(-1);
+    if (before?.role !== "user" || message.role !== "user") turns.push(message);
+    else turns[turns.length - 1] = { role: "user", content: `${before.content}\n${message.content}` };
+  }
+  return turns;
+}
+
+function languageOf(path: string): string {
+  return path.endsWith(".py") ? "python" : extname(path).slice(1);
+}

@@ -1,0 +1,31 @@
+import type { Draft } from "../../graph/build.js";
+import type { GraphFault } from "../../ledger/events.js";
+import type { AssistantMessage, ChatRequest } from "../types.js";
+
+/** Owns the syntax in which actions and graphs are asked for and read. Both sides of it speak in tool calls. */
+export interface Dialect {
+  encode(request: ChatRequest, ask: Ask): ChatRequest;
+  decode(reply: { message: AssistantMessage; cutOff: boolean }, request: ChatRequest, ask: Ask): Reading;
+}
+
+/** How one call is put to the actor. */
+export interface Ask {
+  /** Used when the host brings no system message. */
+  readonly system: string;
+  /** A worked exchange: user and actor by turns. */
+  readonly example: readonly string[];
+  /** How a graph is described to the actor; null asks for none. */
+  readonly plan: string | null;
+  readonly stopAtPlanEnd: boolean;
+  /** The check has passed, so any words at all will do as a final message. */
+  readonly closing: boolean;
+}
+
+export interface Reading {
+  /** What the host gets: ordinary tool calls, with no trace of a graph. */
+  readonly message: AssistantMessage;
+  /** What follows the last call. */
+  readonly drafts: readonly Draft[];
+  readonly dropped: readonly GraphFault[];
+  readonly malformed: boolean;
+}

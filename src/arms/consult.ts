@@ -1,0 +1,42 @@
+import { textDialect } from "../actor/dialects/text.js";
+import { toolsDialect } from "../actor/dialects/tools.js";
+import type { Ask, Reading } from "../actor/dialects/types.js";
+import type { ChatRequest, Halt } from "../actor/types.js";
+import { fill } from "../config/template.js";
+import { shapeContext } from "./context.js";
+import type { Progress } from "./progress.js";
+import type { ArmSettings } from "./settings.js";
+import type { ArmContext, Ending } from "./types.js";
+
+export interface Decision extends Reading {
+  readonly kind: "decision";
+  readonly call: number;
+  readonly reminder: string | undefined;
+}
+
+/** Puts one of the host's requests to the actor: shapes the context, encodes it, pays for it, and reads the reply. */
+export async function consult(
+  { request, number, progress }: { request: ChatRequest; number: number; progress: Progress },
+  settings: ArmSettings,
+  { meter, adapter, actor }: ArmContext,
+): Promise<Decision | Ending | Halt> {
+  const syntax = settings.one_call ? "text" : actor.dialect;
+  const dialect = syntax === "text" ? textDialect(adapter) : toolsDialect;
+  const prompts = settings.prompts[syntax];
+  const shaped = shapeContext(request, progress, { economies: settings.context, prompts, adapter });
+  const think = settings.think === "after_failure" ? progress.failures > 0 : undefined;
+  const ask: Ask = {
+    system: fill(shaped.scene.system, { file: adapter.answerFile, check: `${adapter.check.args.command}` }),
+    example: shaped.scene.example,
+    plan: settings.graph.write ? settings.prompts.plan : null,
+    // vLLM matches stop strings inside the reasoning too.
+    stopAtPlanEnd: settings.stop.at_plan_end && !(think ?? actor.thinks),
+    closing: progress.check === "passed",
+  };
+  const purpose = ask.closing ? "close" : progress.failures > 0 ? "repair" : "act";
+  const reply = await meter(dialect.encode(shaped.request, ask), { request: number, purpose, think });
+  if (reply.kind === "overflow") return { kind: "end", outcome: "overflow" };
+  if (reply.kind === "halt") return reply;
+  const reading = dialect.decode(reply, request, ask);
+  return { kind: "decision", call: reply.call, reminder: reading.malformed ? prompts.reminder : undefined, ...reading };
+}

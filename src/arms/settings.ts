@@ -1,0 +1,74 @@
+import { z } from "zod";
+import { template } from "../config/template.js";
+
+const limit = z.int().positive();
+
+/** The system text and the example for one kind of call. */
+const scene = z.strictObject({
+  system: template("file", "check"),
+  example: z
+    .array(z.string())
+    .refine((turns) => turns.length % 2 === 0, "expected the user and the actor by turns, ending with the actor")
+    .default([]),
+});
+
+/** A scene that starts afresh, with `user` as its only message. */
+const freshScene = scene.extend({ user: template("task", "files", "output") });
+
+/** A kind of call that has no scene of its own takes `first`. */
+const dialectPrompts = z.strictObject({
+  first: scene,
+  next: scene.optional(),
+  repair: freshScene.optional(),
+  close: freshScene.optional(),
+  /** The answer to a reply with no action in it. Without one, such a reply ends the episode. */
+  reminder: z.string().optional(),
+});
+
+export const promptsSchema = z.strictObject({
+  tools: dialectPrompts,
+  text: dialectPrompts,
+  /** The description of `then` in each tool's schema. */
+  plan: z.string().default(""),
+  select: template("task", "output", "options").default(""),
+});
+
+/** Every default is that of an ordinary loop, so a file lists only what its arm adds. */
+export const armSchema = z.strictObject({
+  name: z.string().optional(),
+  control: z.string().nullable().default(null),
+  graph: z
+    .strictObject({
+      write: z.boolean().default(false),
+      execute: z.boolean().default(false),
+      max_nodes: limit.default(8),
+      max_fast_steps: limit.default(8),
+      call_anyway: z.boolean().default(false),
+    })
+    .refine(({ write, execute }) => write || !execute, "a graph must be written to be executed")
+    .prefault({}),
+  context: z
+    .strictObject({
+      drop_reasoning: z.boolean().default(false),
+      latest_only: z.boolean().default(false),
+      output_cap: limit.nullable().default(null),
+      fresh_repair: z.boolean().default(false),
+      minimal_close: z.boolean().default(false),
+    })
+    .prefault({}),
+  stop: z
+    .strictObject({
+      repairs: z.int().nonnegative().nullable().default(null),
+      on_repeat: z.boolean().default(false),
+      at_plan_end: z.boolean().default(false),
+    })
+    .prefault({}),
+  think: z.enum(["always", "after_failure"]).default("always"),
+  fuse: z.boolean().default(false),
+  one_call: z.boolean().default(false),
+  prompts: promptsSchema,
+});
+
+export type ArmSettings = Omit<z.infer<typeof armSchema>, "name" | "control">;
+export type Prompts = z.infer<typeof dialectPrompts>;
+export type Scene = z.infer<typeof scene>;

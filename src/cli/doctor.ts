@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { print } from "../report/text.js";
+import { type RunFlags, runOptions, withSetupFlags } from "./run-flags.js";
+
+export function register(program: Command): void {
+  withSetupFlags(program.command("doctor"))
+    .description("check Python, the sandbox, the data and the actor, and say how to fix each")
+    .option("--probe", "also run five train tasks, and project the tokens and time of the full run")
+    .addHelpText("after", "\nExample:\n  hmm doctor --probe --bench mbpp --base-url http://localhost:8000/v1")
+    .action(async ({ probe = false, ...flags }: RunFlags & { probe?: boolean }) => {
+      const { examine } = await import("../doctor/examine.js");
+      for await (const { name, status, detail, fix } of examine(runOptions(flags), probe)) {
+        print(`${status.padEnd(5)} ${name.padEnd(14)} ${detail}`);
+        if (fix) print(`${" ".repeat(21)}fix: ${fix}`);
+        if (status === "fail") process.exitCode = 1;
+      }
+    });
+}

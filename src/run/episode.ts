@@ -1,0 +1,55 @@
+import { openMeter } from "../actor/meter.js";
+import type { Profile } from "../actor/profile.js";
+import type { Actor, Answered, Halt } from "../actor/types.js";
+import type { LoadedArm } from "../arms/load.js";
+import type { Ending } from "../arms/types.js";
+import type { Stage } from "../bench/types.js";
+import { seedFor } from "../config/seeded.js";
+import { runBuiltin } from "../hosts/builtin.js";
+import type { Limits } from "../hosts/limits.js";
+import type { Journal } from "../ledger/writer.js";
+
+/** What all the episodes of a run have in common. */
+export interface Rig {
+  readonly stage: Stage;
+  readonly actor: Actor;
+  readonly profile: Profile;
+  readonly limits: Limits;
+  readonly seed: number;
+  readonly signal: AbortSignal;
+  onUsage(tokens: number): void;
+  onServer(server: Answered["server"]): void;
+  /** A reason why no further episode may settle. */
+  objection(): Halt | null;
+}
+
+export interface Episode {
+  readonly task: string;
+  readonly repeat: number;
+  readonly arm: LoadedArm;
+  readonly journal: Journal;
+}
+
+/** One attempt at one task under one arm. However it ends, what it left is scored; a halt leaves it abandoned. */
+export async function runEpisode({ task, repeat, arm, journal }: Episode, rig: Rig): Promise<Ending | Halt> {
+  const { actor, profile, signal, onUsage, onServer } = rig;
+  const environment = await rig.stage.open(task);
+  try {
+    const started = performance.now();
+    journal.record({ type: "start", at: new Date().toISOString() });
+    // The arm is no part of the seed, so arms that ask the same get the same.
+    const seed = seedFor(`${rig.seed} ${task} ${repeat}`);
+    const meter = openMeter({ actor, profile, journal, seed, signal, onUsage, onServer });
+    const opened = arm.open({ meter, journal, adapter: environment.adapter, actor: profile });
+    const ending = await runBuiltin(environment, opened, rig);
+    if (ending.kind === "halt") return ending;
+    const ms = Math.round(performance.now() - started);
+    const score = await environment.score();
+    const objection = rig.objection();
+    if (objection) return objection;
+    journal.record({ type: "end", outcome: ending.outcome, score, ms });
+    return ending;
+  } finally {
+    await environment.close();
+  }
+}

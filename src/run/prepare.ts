@@ -1,0 +1,65 @@
+import { join } from "node:path";
+import { describeActor, loadProfile, type Profile } from "../actor/profile.js";
+import { type LoadedArm, loadArm } from "../arms/load.js";
+import { loadBenchmark } from "../bench/load.js";
+import type { Benchmark } from "../bench/types.js";
+import { UsageError } from "../config/errors.js";
+import { shuffled } from "../config/seeded.js";
+import { type Experiment, tasksOf } from "../ledger/manifest.js";
+import type { Plan } from "./directory.js";
+import { earlierConfigurations } from "./history.js";
+import type { RunSettings } from "./settings.js";
+import { hashHostFiles } from "./stale.js";
+
+export interface Prepared {
+  readonly dir: string;
+  readonly arms: readonly LoadedArm[];
+  readonly benchmark: Benchmark;
+  readonly profile: Profile;
+  readonly plan: Plan;
+}
+
+/** Reads and checks all that a run depends on. It spends no token and writes no run directory. */
+export async function prepare(settings: RunSettings): Promise<Prepared> {
+  const { split, limit = null, repeats, seed, epsilon, sandbox } = settings;
+  if (settings.host !== "builtin") throw new UsageError(`unknown host "${settings.host}": the only one is builtin`);
+  const arms = await loadArms(settings.arms);
+  const benchmark = await loadBenchmark(settings.bench, {
+    publicTests: settings.public_tests,
+    partition: settings.partition,
+  });
+  const listed = tasksOf(benchmark.partition, split);
+  if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
+  const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
+  const experiment: Experiment = {
+    benchmark: benchmark.name,
+    data_sha256: benchmark.dataSha256,
+    protocol: benchmark.protocol,
+    split,
+    limit: limit !== null && limit < listed.length ? limit : null,
+    repeats,
+    seed,
+    epsilon,
+    actor: describeActor(profile),
+    host: { name: settings.host, limits: settings.limits, files: await hashHostFiles(settings.host_files) },
+    sandbox,
+    partition: benchmark.partition,
+    // Each split is in a seeded order already; `all` needs one, or a limit would take from train alone.
+    tasks: (split === "all" ? shuffled(listed, "all") : listed).slice(0, limit ?? undefined),
+  };
+  const records = Object.fromEntries(arms.map(({ name, record }) => [name, record]));
+  const earlier = earlierConfigurations(experiment, records);
+  const plan = { experiment, arms: records, prices: profile.prices, earlier_configurations: earlier };
+  return { dir: settings.out ?? join("runs", `${benchmark.name}-${split}`), arms, benchmark, profile, plan };
+}
+
+async function loadArms(references: readonly string[]): Promise<LoadedArm[]> {
+  const arms: LoadedArm[] = [];
+  for (const reference of new Set(references)) {
+    const arm = await loadArm(reference);
+    const twin = arms.find(({ name }) => name === arm.name);
+    if (twin) throw new UsageError(`${twin.record.source} and ${reference} are both named ${arm.name}: rename one`);
+    arms.push(arm);
+  }
+  return arms;
+}

@@ -1,0 +1,100 @@
+import { openActor } from "../actor/open.js";
+import type { Halt } from "../actor/types.js";
+import type { Stage } from "../bench/types.js";
+import type { Standing } from "../report/progress.js";
+import { type Directory, openDirectory } from "./directory.js";
+import { type Episode, runEpisode } from "./episode.js";
+import { type Prepared, prepare } from "./prepare.js";
+import { pendingEpisodes } from "./queue.js";
+import { schedule, stop } from "./schedule.js";
+import { type RunOptions, type RunSettings, readSettings } from "./settings.js";
+import { witness } from "./witness.js";
+
+export interface Interrupts {
+  /** Starts no more episodes, and lets those under way finish. */
+  readonly drain?: AbortSignal;
+  /** Abandons the episodes under way. */
+  readonly abort?: AbortSignal;
+}
+
+export interface RunControls {
+  readonly onOpen?: (dir: string) => void;
+  /** Called just before the first episode. Until then there is nothing to save, and a signal may end the process. */
+  readonly listen?: () => Interrupts;
+  readonly onProgress?: (standing: Standing) => void;
+}
+
+export interface RunResult extends Standing {
+  readonly dir: string;
+  /** Why episodes are left, or null when all have settled. */
+  readonly halt: Halt | null;
+}
+
+/** Runs the episodes that the run directory still lacks. The same options again resume. */
+export async function run(options: RunOptions, controls: RunControls = {}): Promise<RunResult> {
+  const settings = readSettings(options);
+  const prepared = await prepare(settings);
+  const stage = await prepared.benchmark.start({ sandbox: settings.sandbox });
+  let directory: Directory | undefined;
+  try {
+    directory = await openDirectory(prepared.dir, prepared.plan);
+    controls.onOpen?.(prepared.dir);
+    return await settle({ settings, prepared, directory, stage }, controls);
+  } finally {
+    directory?.close();
+    await stage.close();
+  }
+}
+
+async function settle(
+  {
+    settings,
+    prepared,
+    directory,
+    stage,
+  }: { settings: RunSettings; prepared: Prepared; directory: Directory; stage: Stage },
+  { listen, onProgress }: RunControls,
+): Promise<RunResult> {
+  const { dir, arms, profile } = prepared;
+  const queue = pendingEpisodes(directory, arms);
+  const total = directory.manifest.experiment.tasks.length * settings.repeats * arms.length;
+  let done = total - queue.length;
+  let tokens = arms.reduce((sum, arm) => sum + directory.chain(arm.name).books.tokens, 0);
+  if (queue.length === 0) return { dir, done, total, tokens, halt: null };
+
+  const { actor, close } = await openActor(profile);
+  const server = witness(dir, directory.manifest);
+  const { drain, abort: signal = new AbortController().signal } = listen?.() ?? {};
+  const onUsage = (cost: number): void => {
+    tokens += cost;
+    onProgress?.({ done, total, tokens });
+  };
+  const rig = {
+    ...settings,
+    stage,
+    actor,
+    profile,
+    signal,
+    onUsage,
+    onServer: server.see,
+    objection: server.objection,
+  };
+  const work = async (episode: Episode): ReturnType<typeof runEpisode> => {
+    const result = await runEpisode(episode, rig);
+    if (result.kind === "end") done++;
+    onProgress?.({ done, total, tokens });
+    return result;
+  };
+  const mustStop = (): Halt | null => {
+    if (drain?.aborted || signal.aborted) return stop("interrupted");
+    const spent = tokens >= (settings.budget ?? Infinity);
+    return spent ? stop(`the budget of ${settings.budget} tokens is spent; raise --budget to go on`) : null;
+  };
+  try {
+    const halt = await schedule(queue, work, { concurrency: settings.concurrency ?? profile.concurrency, mustStop });
+    await server.recorded();
+    return { dir, done, total, tokens, halt };
+  } finally {
+    await close();
+  }
+}
