@@ -74,3 +74,8 @@ export interface Halt {
   /** The user's set-up is wrong (address, key, model, server flag), as opposed to an outage or interruption. */
   readonly wrongSetup: boolean;
 }
+
+export interface OpenActor {
+  readonly actor: Actor;
+  close(): Promise<void>;
+}
