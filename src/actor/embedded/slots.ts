@@ -30,7 +30,8 @@ export function openSlots(context: LlamaContext): (prompt: Token[], signal: Abor
     const slot = choose(slots, steps);
     slots = [...slots.filter((other) => other !== slot), slot];
     const { sequence } = slot;
-    const cached = shared(slot, steps);
+    // A model with recurrent layers, as Qwen3.5 is, cannot be wound back to the end of a prefix.
+    const cached = sequence.needsCheckpoints ? 0 : shared(slot, steps);
     slot.held = steps.slice(0, cached);
     await sequence.eraseContextTokenRanges([{ start: cached, end: sequence.nextTokenIndex }]);
     for (let at = cached; at < steps.length; at += STEP) {

@@ -8,7 +8,7 @@ import { capOf, failed, NO_TOKENS, parseJson } from "../reply.js";
 import type { Actor, ChatRequest, OpenActor } from "../types.js";
 import { type Address, apiKey } from "./address.js";
 import { addChunk, type Draft, emptyDraft } from "./draft.js";
-import { classify } from "./faults.js";
+import { classify, isUnreadableOutput } from "./faults.js";
 import { replyReader } from "./message.js";
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -34,6 +34,7 @@ export function openEndpoint(address: Address, profile: Pick<Profile, "call_time
       return readReply(draft, request);
     } catch (error) {
       if (signal.aborted) return failed("interrupted", "interrupted", null);
+      if (isUnreadableOutput(error)) return readReply(emptyDraft(), request);
       if (!call.signal.aborted) return classify(error, { address, cap: capOf(request), generated: hasText(draft) });
       const reason = `${address.shown} took over ${profile.call_timeout_s} s: raise call_timeout_s in the actor's profile`;
       return failed("timeout", reason, null);

@@ -22,10 +22,19 @@ const OVERFLOW = [
   /`inputs` tokens \+ `max_new_tokens`|exceeded model token limit/i, // TGI, Moonshot
 ];
 const NO_TOOLS = /tool.choice.{0,20}requires|tool-call-parser|--jinja|not support (tools|tool use|function)/i;
+const UNREADABLE = /failed to parse (tool call|input at pos|JSON: )|error parsing tool call|XML syntax error/i;
 const NO_CREDIT = /insufficient_quota|arrearage/i;
 /** Errors that arise before a byte of the request has left. */
 const NO_CONNECTION =
   /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER|ERR_SSL_PACKET_LENGTH_TOO_LONG|bad port)$|CERT|SIGNATURE/;
+
+/**
+ * llama-server and Ollama answer 500 when they cannot parse what their own model wrote. That is a malformed reply and
+ * no outage: with the same seed, a retry or a resumed run would meet it again.
+ */
+export function isUnreadableOutput(error: unknown): boolean {
+  return error instanceof APIError && (error.status ?? 500) === 500 && UNREADABLE.test(error.message);
+}
 
 /** Says what a failed request means, what it cost, and what the user can do. */
 export function classify(error: unknown, call: Call): Failed {

@@ -1,0 +1,87 @@
+import type { Finding } from "../../config/finding.js";
+import type { Usage } from "../../ledger/events.js";
+import { RAISE_CONTEXT } from "../dropped.js";
+import { bodyFor } from "../meter.js";
+import type { Profile } from "../profile.js";
+import type { Message, Reply, Tool } from "../types.js";
+import { type Address, withoutPath } from "./address.js";
+import { listModels, openEndpoint } from "./client.js";
+
+/** Well over Ollama's default context of 4,096. Each " the" is one token to any tokenizer. */
+const LONG_PROMPT = 6000;
+
+const SYSTEM: Message = { role: "system", content: "Answer in one word. ".repeat(20) };
+const QUESTION: Message = { role: "user", content: "Are you there?" };
+const HISTORY: Message[] = [
+  { role: "user", content: `Ignore this:${" the".repeat(LONG_PROMPT)}` },
+  { role: "assistant", content: "Done." },
+];
+const TOOL: Tool = {
+  type: "function",
+  function: { name: "wait", description: "Do nothing.", parameters: { type: "object", properties: {} } },
+};
+
+export async function diagnoseEndpoint(address: Address, profile: Profile): Promise<Finding[]> {
+  const { actor, close } = openEndpoint(address, profile);
+  const ask = (messages: Message[]): Promise<Reply> => {
+    const request = { messages, ...(profile.dialect === "tools" && { tools: [TOOL] }) };
+    const body = bodyFor({ ...profile, max_tokens: 16 }, request, { seed: 0, think: false });
+    return actor(body, { signal: new AbortController().signal });
+  };
+  try {
+    const short = await ask([SYSTEM, QUESTION]);
+    if (short.kind === "failed") return [{ name: "actor", status: "fail", detail: short.reason }];
+    const answers: Finding = {
+      name: "actor",
+      status: "ok",
+      detail: `${withoutPath(profile.model)} answers at ${address.shown}`,
+    };
+    const found = [answers, ...(await unlisted(address, profile.model))];
+    if (!short.usage) {
+      const fix = "use a server that honours stream_options.include_usage";
+      return [...found, { name: "usage", status: "fail", detail: "the server reports no token counts", fix }];
+    }
+    const long = await ask([SYSTEM, ...HISTORY, QUESTION]);
+    return [...found, counts(short.usage, long), longPrompt(short.usage, long)];
+  } finally {
+    await close();
+  }
+}
+
+/** llama-server answers to any name, so a wrong one would be recorded as the actor. */
+async function unlisted(address: Address, model: string): Promise<Finding[]> {
+  const models = await listModels(address);
+  if (!Array.isArray(models) || models.some((listed) => [model, `${model}:latest`].includes(listed))) return [];
+  return [{ name: "model", status: "warn", detail: `the server does not list "${model}"`, fix: "check --model" }];
+}
+
+function counts(short: Usage, long: Reply): Finding {
+  const name = "usage";
+  // vLLM leaves the details out until something is cached, which the second call's shared start is.
+  const cached = short.cached ?? (long.kind === "answered" ? long.usage?.cached : null) ?? null;
+  if (cached !== null) return { name, status: "ok", detail: "the server reports token counts, cached ones too" };
+  return {
+    name,
+    status: "warn",
+    detail: "the server reports token counts, but not how many were cached",
+    fix: "only cost in money needs them; vLLM reports them with --enable-prompt-tokens-details",
+  };
+}
+
+function longPrompt(short: Usage, long: Reply): Finding {
+  const name = "context";
+  const prompt = `a prompt of over ${LONG_PROMPT} tokens`;
+  if (long.kind === "failed" && long.fault === "overflow") {
+    const detail = `the server refuses ${prompt}, so a long episode will end as an overflow`;
+    return { name, status: "warn", detail, fix: "raise the server's context length" };
+  }
+  if (long.kind === "failed") return { name, status: "fail", detail: long.reason };
+  const input = long.usage?.input ?? short.input;
+  if (input - short.input >= 0.9 * LONG_PROMPT) return { name, status: "ok", detail: `${prompt} is read whole` };
+  if (input === short.input) {
+    const detail = `the count did not change for ${prompt}: it is not real, or the prompt is dropped`;
+    return { name, status: "warn", detail, fix: RAISE_CONTEXT };
+  }
+  const detail = `the server silently drops part of long prompts: it read ${input} tokens of ${prompt}`;
+  return { name, status: "fail", detail, fix: RAISE_CONTEXT };
+}
