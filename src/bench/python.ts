@@ -1,0 +1,80 @@
+import { UsageError } from "../config/errors.js";
+import type { Receipt } from "../graph/types.js";
+import type { Sandbox } from "../sandbox/types.js";
+import { Judge, type PythonTask } from "../score/judge.js";
+import { codingEnvironment, receiptOf } from "./coding.js";
+import type { Benchmark, Environment, Stage } from "./types.js";
+
+/** A benchmark whose answers are solution.py files, which `hmm score` can therefore judge too. */
+export interface PythonBenchmark extends Benchmark {
+  readonly tasks: readonly PythonTask[];
+  /** Packages that its tests import. */
+  readonly modules: readonly string[];
+}
+
+const CHECK =
+  /^(?:\/usr\/bin\/)?python3?(?:[ \t]+-[uB])*[ \t]+(["']?)(?:\.\/|\/workspace\/)?check\.py\1(?:[ \t]+2>&1)?$/;
+const CHECK_OUTPUT_BYTES = 2000;
+
+/** With `untried`, every task's tests are compiled at the start, so that a typo in them costs no tokens. */
+export function pythonBenchmark(facts: Omit<PythonBenchmark, "start">, untried = false): PythonBenchmark {
+  const tasks = new Map(facts.tasks.map((task) => [task.id, task]));
+  const start: Benchmark["start"] = async ({ sandbox: mode }): Promise<Stage> => {
+    const judge = new Judge(mode, facts.modules);
+    try {
+      const sandbox = await judge.pool.open();
+      if (untried) for (const task of facts.tasks) await judge.compile(task, sandbox);
+      await sandbox.close();
+    } catch (error) {
+      await judge.pool.close();
+      throw error;
+    }
+    const open = (id: string): Promise<Environment> => {
+      const task = tasks.get(id);
+      return task ? openTask(judge, task) : Promise.reject(new UsageError(`${facts.name} has no task "${id}"`));
+    };
+    return { open, close: judge.pool.close };
+  };
+  return { ...facts, start };
+}
+
+export function isPythonBenchmark(benchmark: Benchmark): benchmark is PythonBenchmark {
+  return "modules" in benchmark;
+}
+
+async function openTask(judge: Judge, task: PythonTask): Promise<Environment> {
+  const sandbox = await judge.pool.open();
+  await judge.compile(task, sandbox);
+  await sandbox.write([{ path: "check.py", content: checkScript(task) }]);
+  return codingEnvironment(sandbox, {
+    instruction: task.instruction,
+    answerFile: "solution.py",
+    checkCommand: "python check.py",
+    isCheck: (command) => CHECK.test(command),
+    check: () => check(judge, task, sandbox),
+    shell: (command) => sandbox.exec(["bash", "-c", command]),
+    async score() {
+      const { passed, total } = await judge.workspace(task, sandbox);
+      return { passed, total };
+    },
+  });
+}
+
+async function check(judge: Judge, task: PythonTask, sandbox: Sandbox): Promise<Receipt> {
+  const outcome = await judge.patiently(task, async (time) => {
+    const limits = { ...sandbox.limits, ...time, keptBytes: CHECK_OUTPUT_BYTES };
+    return { ...(await sandbox.run({ kind: "script", path: "check.py" }, { limits })), limits };
+  });
+  // How much a runaway solution printed is a matter of timing, and would make the same episode differ.
+  return receiptOf(
+    outcome.limit ? { ...outcome, output: "", partial: outcome.output !== "" } : outcome,
+    outcome.limits,
+  );
+}
+
+/** JSON's strings and lists are Python's too. */
+function checkScript({ entry, publicTests, setup, prompt }: PythonTask): string {
+  const given = Object.entries({ entry, tests: publicTests, setup, prompt }).filter(([, value]) => value !== "");
+  const lines = given.map(([name, value]) => `    ${name}=${JSON.stringify(value)},\n`);
+  return `# Runs the public tests against solution.py.\nfrom hmm.check import check\n\ncheck(\n${lines.join("")})\n`;
+}

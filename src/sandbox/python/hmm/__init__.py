@@ -1,0 +1,1 @@
+"""The part of hmm that runs inside the sandbox."""

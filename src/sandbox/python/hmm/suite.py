@@ -1,0 +1,108 @@
+"""A task's tests, compiled, and run against a program in a namespace of their own."""
+
+import builtins
+import marshal
+import math  # noqa: F401 (loaded, so that it is copied before a solution runs)
+import random
+import re
+import sys
+import types
+
+from .plain import plain
+from .program import Missing
+
+__builtins__ = BUILTINS = dict(vars(builtins))
+TESTS = "<tests>"
+# Tests compare with these, so they get copies that the solution cannot patch.
+COMPARING_MODULES = ("math", "numpy")
+NOTHING = object()
+
+
+def build(prompt, setup, tests):
+    prelude = compile(prompt, "<prompt>", "exec", dont_inherit=True)
+    return prelude, *(compile(source, TESTS, "exec", dont_inherit=True) for source in (setup, *tests))
+
+
+def compile_to(file, **sources):
+    try:
+        file.write(marshal.dumps(build(**sources)))
+    except (SyntaxError, ValueError) as error:
+        print(f"{type(error).__name__}: {error}", end="")
+        return 1
+
+
+class Suite:
+    def __init__(self, compiled, program):
+        self.prelude, self.setup, *self.tests = compiled
+        self.program, self.returned = program, NOTHING
+        self.modules = {name: copy_module(sys.modules[name]) for name in COMPARING_MODULES if name in sys.modules}
+        self.names = {"__name__": "tests", "__builtins__": {**BUILTINS, "__import__": self.import_module}}
+
+    def load(self):
+        """Tests see the solution's names, but it cannot redefine a builtin or one of the prompt's helpers for them."""
+        entry, names = self.program.entry, self.names
+        exec(self.prelude, names)
+        random.seed(0)
+        sys.path.append(".")
+        solution = self.program.load(self.prelude)
+        mentioned = {name for code in (self.setup, *self.tests) for name in names_in(code)}
+        wanted = [name for name in mentioned if name in solution and name not in BUILTINS and name not in names]
+        classes = [solution[name] for name in (*wanted, *entry) if isinstance(solution[name], type)]
+        for name in (*wanted, *entry):
+            value = solution[name]
+            names[name] = self.guard(name, value, classes) if callable(value) and not isinstance(value, type) else value
+        exec(self.setup, names)
+
+    def run(self, test):
+        self.returned = NOTHING
+        exec(test, self.names)
+
+    def guard(self, name, function, classes):
+        def guarded(*args, **keywords):
+            value = plain(function(*args, **keywords), classes)
+            self.returned = name, value
+            return value
+
+        guarded.__name__, guarded.__doc__, guarded.__wrapped__ = name, function.__doc__, function
+        return guarded
+
+    def import_module(self, name, *args, **keywords):
+        return self.modules.get(name) or __import__(name, *args, **keywords)
+
+    def failing_line(self, error, source):
+        lines, step, line = source.split("\n"), error.__traceback__, ""
+        while step:
+            if step.tb_frame.f_code.co_filename == TESTS and step.tb_lineno <= len(lines):
+                line = lines[step.tb_lineno - 1].strip()
+            step = step.tb_next
+        return line[:400]
+
+    def explain(self, error):
+        """Why a test failed, briefly and in the same words on every run."""
+        if isinstance(error, Missing):
+            return str(error)
+        if isinstance(error, MemoryError):
+            return "MemoryError: the memory limit was reached"
+        place = self.program.locate(error)
+        try:
+            if isinstance(error, AssertionError) and not place and self.returned is not NOTHING:
+                text = "{} returned {!r}".format(*self.returned)
+            else:
+                text = f"{type(error).__name__}: {error.msg if isinstance(error, SyntaxError) else error}"
+        except Exception:
+            text = type(error).__name__
+        text = re.sub(r" at 0x[0-9a-f]+", "", text[:400]).removesuffix(": ")
+        return (text if len(text) <= 200 else f"{text[:197]}...") + place
+
+
+def copy_module(module):
+    copy = types.ModuleType(module.__name__)
+    vars(copy).update(vars(module))
+    return copy
+
+
+def names_in(code):
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from names_in(constant)
