@@ -1,0 +1,36 @@
+import type { Aggregate } from "../evidence/aggregate.js";
+import { share, whole } from "../evidence/numbers.js";
+import { money, paragraphs, table } from "./table.js";
+
+const LABELS: Record<string, string> = {
+  input: "  input",
+  cached: "    cached",
+  uncached: "    uncached",
+  output: "  output",
+  reasoning: "    reasoning",
+  act: "  calls to act",
+  close: "  calls to close",
+  repair: "  calls to repair",
+  select: "  calls to select",
+  episode_ms: "seconds",
+  call_ms: "  in calls",
+};
+
+/** Splits the saving from native to the candidate. Empty until the three arms are finished. */
+export function renderBreakdown({ breakdown, prices, arms }: Aggregate): string {
+  if (!breakdown) return "";
+  const rows = Object.entries(breakdown).flatMap(([name, { native, context_handling, reuse }]) => {
+    const amounts = [native, context_handling, reuse];
+    if (amounts.every((amount) => amount === 0)) return [];
+    const format = name === "money" ? money : name.endsWith("_ms") ? (ms: number) => (ms / 1000).toFixed(1) : whole;
+    const label = name === "money" ? prices?.currency : LABELS[name];
+    return [[label ?? name, ...amounts.map(format), share(context_handling + reuse, native, 1)]];
+  });
+  const dearest = Object.entries(arms).flatMap(([name, { dearest_5pct_tokens: tokens, totals }]) =>
+    tokens === undefined ? [] : [`${name} ${share(tokens, totals.total_tokens)}`],
+  );
+  return paragraphs(
+    table([["", "native", "saved by context handling", "by reuse", "in all"], ...rows]),
+    dearest.length > 0 ? `Tokens in the dearest 5% of episodes: ${dearest.join(", ")}.` : "",
+  );
+}
