@@ -37,9 +37,9 @@ export function watchForDrops(): (request: ChatRequest, usage: Usage | null) => 
 function addedMessages(before: ChatRequest, now: ChatRequest): readonly Message[] {
   if (!isDeepStrictEqual(before, { ...now, messages: now.messages.slice(0, before.messages.length) })) return [];
   const added = now.messages.slice(before.messages.length);
-  // Chat templates leave out the thinking that stands before the latest user message.
-  const thought = before.messages.some((message) => "reasoning" in message || "reasoning_content" in message);
-  return thought && added.some(({ role }) => role === "user") ? [] : added;
+  // Chat templates show thinking, and its tags, only since the latest user message: a new one may shorten the prompt.
+  const newTurn = before.messages.at(-1)?.role !== "user" && added.some(({ role }) => role === "user");
+  return newTurn ? [] : added;
 }
 
 /** Half a token for each word is far below what any tokenizer needs. */

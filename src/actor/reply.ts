@@ -17,8 +17,8 @@ export function capOf(request: ChatRequest): number | null {
 export function splitThinking(text: string, opened: boolean): { thinking: string; answer: string } {
   const opening = /^\s*<think>/.exec(text)?.[0] ?? "";
   const body = text.slice(opening.length);
-  // Without an opening tag, only a closing tag that starts or ends a line counts: an answer may quote one in its code.
-  const end = opening || opened ? body.indexOf("</think>") : body.search(/^<\/think>|<\/think>$/m);
+  // Without an opening tag, a closing tag before a quotation mark is taken for a string in the answer's code.
+  const end = opening || opened ? body.indexOf("</think>") : body.search(/<\/think>(?!["'])/);
   if (end >= 0) return { thinking: body.slice(0, end).trim(), answer: body.slice(end + "</think>".length).trimStart() };
   return opening || opened ? { thinking: body.trim(), answer: "" } : { thinking: "", answer: text };
 }

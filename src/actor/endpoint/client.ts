@@ -62,13 +62,25 @@ export async function listModels(address: Address): Promise<string[] | { reason:
   }
 }
 
+/** The SDK discards an error body that has no `error` key, as older vLLM and FastAPI servers send. */
+class Client extends OpenAI {
+  protected override makeStatusError(
+    status: number,
+    body: object,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
+    return super.makeStatusError(status, isRecord(body) && body.error ? body : { error: body }, text, headers);
+  }
+}
+
 function connect(address: Address): { client: OpenAI; dispatcher: Dispatcher } {
   const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address.shown).hostname);
   const proxied = !local && Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
   // undici gives up after 300 s of silence, which a cold model can exceed.
   const dispatcher = new (proxied ? EnvHttpProxyAgent : Agent)({ headersTimeout: 0, bodyTimeout: 0 });
   const key = apiKey();
-  const client = new OpenAI({
+  const client = new Client({
     baseURL: address.shown,
     defaultQuery: address.query,
     apiKey: key ?? "none",
@@ -93,6 +105,7 @@ async function chunksOf(client: OpenAI, request: ChatRequest, call: AbortControl
   const whole = parseJson(text);
   if (isRecord(whole) && whole.error) throw new APIError(undefined, whole.error, undefined, response.headers);
   if (isRecord(whole) && whole.choices) return [whole];
+  if (whole === undefined && /^\s*(\{|$)/.test(text)) throw new Error("the reply broke off");
   throw new APIError(undefined, { code: 404, message: "its answer is not a chat completion" }, undefined, undefined);
 }
 

@@ -19,7 +19,7 @@ const OVERFLOW = [
   /context (length|size|window|limit) (\w+ ){0,2}exceeded|(longer|greater) than the (model's )?context/i, // SGLang
   /range of input length/i, // DashScope
   /(prompt|input) (is )?too long|input token count.{0,40}exceeds|reduce the length of the messages/i, // hosted APIs
-  /`inputs` tokens \+ `max_new_tokens`|exceeded model token limit/i, // TGI, Moonshot
+  /`inputs` tokens \+ `max_new_tokens`|exceeded model token limit|too many (input )?tokens/i, // TGI, Moonshot, Cohere
 ];
 const NO_TOOLS = /tool.choice.{0,20}requires|tool-call-parser|--jinja|not support (tools|tool use|function)/i;
 const UNREADABLE = /failed to parse (tool call|input at pos|JSON: )|error parsing tool call|XML syntax error/i;
@@ -62,7 +62,7 @@ function fromServer(error: APIError, { address, cap }: Call): Failed {
   if (status === 401 || status === 403) return rejected(`${apiKey() ? "check" : "set"} OPENAI_API_KEY`);
   if (OVERFLOW.some((wording) => wording.test(words))) {
     // vLLM adds the cap to the prompt, so with a cap of the whole context no task could ever be answered.
-    const context = Number(/maximum context length is (\d+)/.exec(words)?.[1]);
+    const context = Number(/maximum context length (?:is|of) (\d+)/.exec(words)?.[1]);
     if (cap !== null && cap >= context) return rejected(`set max_tokens well below ${context} in the actor's profile`);
     return failed("overflow", said, status < 500 ? NO_TOKENS : null);
   }
