@@ -15,7 +15,7 @@ tools:
   first:
     system: &tools >-
       Solve the task in {{file}}, then test it with `{{check}}`. When it passes, reply without a tool call.
-      With each write, set `then` to [{"tool":"run","args":{"command":"{{check}}"}},{"tool":"done"}].
+      With each write, set `then` to [{{check_node}},{"tool":"done"}].
   repair:
     system: *tools
 text:

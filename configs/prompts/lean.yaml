@@ -20,8 +20,10 @@ text:
   repair:
     system: *text
     example: *example
-    user: "{{task}}\n\nAn earlier answer failed:\n{{output}}"
+    # A small model copies its failed code when shown it, and explains at length unless the task comes last.
+    user: "Avoid this mistake:\n{{output}}\n\n{{task}}"
   close:
     system: Reply DONE.
+    example: [Passed., DONE]
     user: "{{output}}"
   reminder: Reply with a code block, CHECK or DONE.

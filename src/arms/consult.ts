@@ -3,6 +3,7 @@ import { toolsDialect } from "../actor/dialects/tools.js";
 import type { Ask, Reading } from "../actor/dialects/types.js";
 import type { ChatRequest, Halt } from "../actor/types.js";
 import { fill } from "../config/template.js";
+import type { Action } from "../graph/types.js";
 import { shapeContext } from "./context.js";
 import type { Progress } from "./progress.js";
 import type { ArmSettings } from "./settings.js";
@@ -26,7 +27,7 @@ export async function consult(
   const shaped = shapeContext(request, progress, { economies: settings.context, prompts, adapter });
   const think = settings.think === "after_failure" ? progress.failures > 0 : undefined;
   const ask: Ask = {
-    system: fill(shaped.scene.system, { file: adapter.answerFile, check: `${adapter.check.args.command}` }),
+    system: fill(shaped.scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
     example: shaped.scene.example,
     plan: settings.graph.write ? settings.prompts.plan : null,
     // vLLM matches stop strings inside the reasoning too.
@@ -39,4 +40,9 @@ export async function consult(
   if (reply.kind === "halt") return reply;
   const reading = dialect.decode(reply, request, ask);
   return { kind: "decision", call: reply.call, reminder: reading.malformed ? prompts.reminder : undefined, ...reading };
+}
+
+/** The check as a person would type it, and as a node of a graph. */
+function describeCheck(check: Action): { check: string; check_node: string } {
+  return { check: String(Object.values(check.args)[0]), check_node: JSON.stringify(check) };
 }

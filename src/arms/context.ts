@@ -38,7 +38,7 @@ export function variables({ messages }: ChatRequest, progress: Progress, economi
     ([path, { args }]) => `${path}:\n${typeof args.content === "string" ? args.content.trimEnd() : canonical(args)}`,
   );
   return {
-    task: messages.find(({ role }) => role === "user")?.content ?? "",
+    task: messages.flatMap(({ role, content }) => (role === "user" ? [content] : [])).join("\n\n"),
     files: files.join("\n\n"),
     output: capped(progress.latest?.receipt.output.trimEnd() ?? "", economies.output_cap),
   };

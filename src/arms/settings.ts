@@ -5,7 +5,7 @@ const limit = z.int().positive();
 
 /** The system text and the example for one kind of call. */
 const scene = z.strictObject({
-  system: template("file", "check"),
+  system: template("file", "check", "check_node"),
   example: z
     .array(z.string())
     .refine((turns) => turns.length % 2 === 0, "expected the user and the actor by turns, ending with the actor")

@@ -8,7 +8,7 @@ const hash = z.string().length(64);
 const usage = z.object({ input: count, output: count, cached: count.nullable(), reasoning: count.nullable() });
 const score = z.object({ passed: count, total: z.int().positive() });
 
-export const PURPOSES = ["act", "repair", "close", "select"] as const;
+export const PURPOSES = ["act", "repair", "close", "select", "side"] as const;
 export const OUTCOMES = [
   "done",
   "repair_budget",

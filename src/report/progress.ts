@@ -28,6 +28,8 @@ export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progr
     update({ done, total, tokens }) {
       const now = performance.now();
       first ??= { at: now, done };
+      // Until something has happened, a wrong address or key gets its one line alone.
+      if (done === first.done && tokens === 0) return;
       const pace = done > first.done && done < total ? (now - first.at) / (done - first.done) : null;
       const left = pace === null ? "" : `, about ${duration(pace * (total - done))} left`;
       latest = `${done}/${total} episodes, ${tokens.toLocaleString("en-US")} tokens${left}`;

@@ -2,16 +2,16 @@ import { openMeter } from "../actor/meter.js";
 import type { Profile } from "../actor/profile.js";
 import type { Actor, Answered, Halt } from "../actor/types.js";
 import type { LoadedArm } from "../arms/load.js";
-import type { Ending } from "../arms/types.js";
-import type { Stage } from "../bench/types.js";
+import type { Arm, Ending } from "../arms/types.js";
+import type { HostAdapter } from "../bench/types.js";
 import { seedFor } from "../config/seeded.js";
-import { runBuiltin } from "../hosts/builtin.js";
 import type { Limits } from "../hosts/limits.js";
+import type { StartedHost } from "../hosts/types.js";
 import type { Journal } from "../ledger/writer.js";
 
 /** What all the episodes of a run have in common. */
 export interface Rig {
-  readonly stage: Stage;
+  readonly host: StartedHost;
   readonly actor: Actor;
   readonly profile: Profile;
   readonly limits: Limits;
@@ -33,15 +33,15 @@ export interface Episode {
 /** One attempt at one task under one arm. However it ends, what it left is scored; a halt leaves it abandoned. */
 export async function runEpisode({ task, repeat, arm, journal }: Episode, rig: Rig): Promise<Ending | Halt> {
   const { actor, profile, signal, onUsage, onServer } = rig;
-  const environment = await rig.stage.open(task);
+  const environment = await rig.host.open(task);
   try {
     const started = performance.now();
     journal.record({ type: "start", at: new Date().toISOString() });
     // The arm is no part of the seed, so arms that ask the same get the same.
     const seed = seedFor(`${rig.seed} ${task} ${repeat}`);
     const meter = openMeter({ actor, profile, journal, seed, signal, onUsage, onServer });
-    const opened = arm.open({ meter, journal, adapter: environment.adapter, actor: profile });
-    const ending = await runBuiltin(environment, opened, rig);
+    const openArm = (adapter: HostAdapter): Arm => arm.open({ meter, journal, adapter, actor: profile });
+    const ending = await rig.host.play(environment, openArm, rig);
     if (ending.kind === "halt") return ending;
     const ms = Math.round(performance.now() - started);
     const score = await environment.score();

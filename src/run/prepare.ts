@@ -5,6 +5,8 @@ import { loadBenchmark } from "../bench/load.js";
 import type { Benchmark } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
 import { shuffled } from "../config/seeded.js";
+import { loadHost } from "../hosts/load.js";
+import type { Host } from "../hosts/types.js";
 import { type Experiment, tasksOf } from "../ledger/manifest.js";
 import type { Plan } from "./directory.js";
 import { earlierConfigurations } from "./history.js";
@@ -15,6 +17,7 @@ export interface Prepared {
   readonly dir: string;
   readonly arms: readonly LoadedArm[];
   readonly benchmark: Benchmark;
+  readonly host: Host;
   readonly profile: Profile;
   readonly plan: Plan;
 }
@@ -22,7 +25,7 @@ export interface Prepared {
 /** Reads and checks all that a run depends on. It spends no token and writes no run directory. */
 export async function prepare(settings: RunSettings): Promise<Prepared> {
   const { split, limit = null, repeats, seed, epsilon, sandbox } = settings;
-  if (settings.host !== "builtin") throw new UsageError(`unknown host "${settings.host}": the only one is builtin`);
+  const host = await loadHost(settings.host);
   const arms = await loadArms(settings.arms);
   const benchmark = await loadBenchmark(settings.bench, {
     publicTests: settings.public_tests,
@@ -41,7 +44,7 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
     seed,
     epsilon,
     actor: describeActor(profile),
-    host: { name: settings.host, limits: settings.limits, files: await hashHostFiles(settings.host_files) },
+    host: { ...host.record, limits: settings.limits, files: await hashHostFiles(settings.host_files) },
     sandbox,
     partition: benchmark.partition,
     // Each split is in a seeded order already; `all` needs one, or a limit would take from train alone.
@@ -50,7 +53,7 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
   const records = Object.fromEntries(arms.map(({ name, record }) => [name, record]));
   const earlier = earlierConfigurations(experiment, records);
   const plan = { experiment, arms: records, prices: profile.prices, earlier_configurations: earlier };
-  return { dir: settings.out ?? join("runs", `${benchmark.name}-${split}`), arms, benchmark, profile, plan };
+  return { dir: settings.out ?? join("runs", `${benchmark.name}-${split}`), arms, benchmark, host, profile, plan };
 }
 
 async function loadArms(references: readonly string[]): Promise<LoadedArm[]> {

@@ -1,6 +1,6 @@
 import { openActor } from "../actor/open.js";
 import type { Halt } from "../actor/types.js";
-import type { Stage } from "../bench/types.js";
+import type { StartedHost } from "../hosts/types.js";
 import type { Standing } from "../report/progress.js";
 import { type Directory, openDirectory } from "./directory.js";
 import { type Episode, runEpisode } from "./episode.js";
@@ -34,15 +34,15 @@ export interface RunResult extends Standing {
 export async function run(options: RunOptions, controls: RunControls = {}): Promise<RunResult> {
   const settings = readSettings(options);
   const prepared = await prepare(settings);
-  const stage = await prepared.benchmark.start({ sandbox: settings.sandbox });
+  const host = await prepared.host.start(prepared.benchmark, { sandbox: settings.sandbox });
   let directory: Directory | undefined;
   try {
     directory = await openDirectory(prepared.dir, prepared.plan);
     controls.onOpen?.(prepared.dir);
-    return await settle({ settings, prepared, directory, stage }, controls);
+    return await settle({ settings, prepared, directory, host }, controls);
   } finally {
     directory?.close();
-    await stage.close();
+    await host.close();
   }
 }
 
@@ -51,8 +51,8 @@ async function settle(
     settings,
     prepared,
     directory,
-    stage,
-  }: { settings: RunSettings; prepared: Prepared; directory: Directory; stage: Stage },
+    host,
+  }: { settings: RunSettings; prepared: Prepared; directory: Directory; host: StartedHost },
   { listen, onProgress }: RunControls,
 ): Promise<RunResult> {
   const { dir, arms, profile } = prepared;
@@ -71,7 +71,7 @@ async function settle(
   };
   const rig = {
     ...settings,
-    stage,
+    host,
     actor,
     profile,
     signal,
