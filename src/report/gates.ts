@@ -1,25 +1,51 @@
-import type { Evidence } from "../evidence/evidence.js";
-import type { Judgement } from "../evidence/gates/judge.js";
+import type { Decision } from "../evidence/decision.js";
+import { verdictOf } from "../evidence/gates/judge.js";
+import { GATES } from "../evidence/gates/names.js";
 import { counted } from "../evidence/numbers.js";
 import type { Run } from "../evidence/run.js";
-import { table } from "./table.js";
+import { renderClaim } from "./claims.js";
+import { heading } from "./heading.js";
+import { strongestSentence } from "./sentence.js";
+import { paragraphs, table } from "./table.js";
 
-export function renderGates({ gates }: Judgement): string {
-  const rows = Object.entries(gates).flatMap(([name, { passed, lines }]) =>
-    lines.map((line, index) => (index === 0 ? [passed ? "pass" : "FAIL", name, line] : ["", "", line])),
+/** What `hmm gates` prints: the gates and claims that were asked for, and what else bears on them. */
+export function renderDecision(decision: Decision): string {
+  const { evidence, judgement, required, claims, refusals } = decision;
+  const rows = GATES.filter((name) => required.includes(name)).flatMap((name) => {
+    const { passed, lines } = judgement.gates[name];
+    return lines.map((line, index) => (index === 0 ? [passed ? "pass" : "FAIL", name, line] : ["", "", line]));
+  });
+  const earlier = evidence.setting.earlier_configurations;
+  return paragraphs(
+    heading(evidence.setting),
+    table(rows, 3),
+    ...claims.map(renderClaim),
+    refusals.map((refusal) => `Refused: ${refusal}`).join("\n"),
+    earlier === null
+      ? ""
+      : `Run before on this test split with this actor: ${counted(earlier, "other configuration")}.`,
+    required.length > 0 ? nextStep(decision) : "",
   );
-  return table(rows, 3);
 }
 
-/** A verdict is worth less the more configurations were tried before it. */
-export function renderHistory({ setting: { earlier_configurations: earlier } }: Evidence): string {
-  if (earlier === null) return "";
-  return `Before this one, ${counted(earlier, "configuration")} had been run on this test split with this actor.`;
+/** What `hmm gates --json` prints. */
+export function decisionData({ evidence, judgement, claims, refusals, verdict }: Decision): object {
+  const { candidate, control, gates } = judgement;
+  return {
+    passed: verdict === "supported",
+    ...verdictOf(judgement),
+    candidate,
+    control,
+    earlier_configurations: evidence.setting.earlier_configurations,
+    findings: Object.fromEntries(GATES.map((name) => [name, gates[name].lines])),
+    refusals,
+    claims: claims.map((claim) => ({ ...claim, sentences: claim.comparisons.map(strongestSentence) })),
+  };
 }
 
 /** The command that adds or resumes the arms that the gates lack. */
-export function renderNextStep({ run }: Evidence, { unfinished }: Judgement): string {
-  if (!run || unfinished.length === 0 || run.manifest.experiment.tasks.length === 0) return "";
+function nextStep({ evidence: { run, setting }, judgement: { unfinished } }: Decision): string {
+  if (!run || unfinished.length === 0 || setting.expected === 0) return "";
   return `To finish, with the same actor and settings as before:\n  ${commandFor(run, unfinished)}`;
 }
 

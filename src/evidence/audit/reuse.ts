@@ -1,4 +1,5 @@
 import { certify, graphHash } from "../../graph/certificate.js";
+import { isClosed } from "../../graph/eligible.js";
 import { holds } from "../../graph/guard.js";
 import { DONE, ROOT } from "../../graph/types.js";
 import type { EventOf, NodeRecord } from "../../ledger/events.js";
@@ -30,6 +31,7 @@ export function auditSubstitution(trace: Trace, substitution: EventOf<"substitut
   const predecessor = node.after === ROOT ? live.graph.root : live.used.get(node.after);
   if (!last || last.action !== predecessor) return `the predecessor of node ${index} is not the action that ran last`;
   if (refused(node, last, trace.texts)) return `the guard of node ${index} is not true on its predecessor's receipt`;
+  if (!isClosed(trace.texts(node.args))) return `the arguments of node ${index} hold a placeholder`;
   live.used.set(index, action);
   trace.bypassed.add(request);
   trace.pending = { substitution, graph: live.graph, predecessor: last };
@@ -61,8 +63,9 @@ function selected({ calls }: Trace, selector: number, request: number): boolean 
 /** A text guard whose texts are not at hand is refused only where no text could have made it true. */
 function refused({ guard }: NodeRecord, receipt: EventOf<"receipt">, texts: Texts): boolean {
   if (guard.kind === "exit") return holds(guard, { ...receipt, output: "" }) !== true;
-  const text = texts(guard.text);
-  const output = text === null ? null : texts(receipt.output);
-  if (text !== null && output !== null) return holds({ ...guard, text }, { ...receipt, output }) !== true;
+  const [text, output] = [texts(guard.text), texts(receipt.output)];
+  if (typeof text === "string" && typeof output === "string") {
+    return holds({ ...guard, text }, { ...receipt, output }) !== true;
+  }
   return ["", "x"].every((tried) => holds({ ...guard, text: "x" }, { ...receipt, output: tried }) !== true);
 }

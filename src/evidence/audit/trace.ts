@@ -1,7 +1,7 @@
 import type { EventOf } from "../../ledger/events.js";
 
-/** The text that a hash names, or null where it is not at hand. */
-export type Texts = (hash: string) => string | null;
+/** The value that a hash names, or null where it is not at hand. */
+export type Texts = (hash: string) => unknown;
 
 /** What the audit knows of an attempt so far. */
 export interface Trace {
