@@ -4,7 +4,19 @@ import type { Action, Receipt } from "../graph/types.js";
 import type { Score } from "../ledger/events.js";
 import { describeLimit } from "../sandbox/limits.js";
 import type { Limits, Outcome, Sandbox } from "../sandbox/types.js";
-import type { Effect, Environment } from "./types.js";
+import type { Benchmark, Effect, Environment } from "./types.js";
+
+/** File contents by path. */
+export type Files = Readonly<Record<string, string>>;
+
+export interface CodingBenchmark extends Benchmark {
+  /** For each task, the files of a known good answer, if it has one. */
+  readonly references: ReadonlyMap<string, Files | null>;
+}
+
+export function isCodingBenchmark(benchmark: Benchmark): benchmark is CodingBenchmark {
+  return "references" in benchmark;
+}
 
 /** What differs between coding tasks. The tools are the same for all. */
 export interface CodingTask {

@@ -3,13 +3,10 @@ import pLimit from "p-limit";
 import { messageOf, UsageError } from "../config/errors.js";
 import type { Finding } from "../config/finding.js";
 import type { SandboxMode } from "../sandbox/types.js";
+import { type Files, isCodingBenchmark } from "./coding.js";
 import { DATASETS, findDataset, verified } from "./data.js";
 import { loadBenchmark } from "./load.js";
-import { isPythonBenchmark } from "./python.js";
-import type { Benchmark, Stage } from "./types.js";
-
-/** Files to write, by path. */
-type Files = Readonly<Record<string, string>>;
+import type { Stage } from "./types.js";
 
 export function diagnoseData(): Finding[] {
   return Object.entries(DATASETS).map(([name, dataset]): Finding => {
@@ -30,7 +27,8 @@ export function diagnoseData(): Finding[] {
 /** Plays each task twice, as an episode would: once with its reference, and once with an empty answer. */
 export async function diagnoseBenchmark(reference: string, sandbox: SandboxMode): Promise<Finding[]> {
   const benchmark = await loadBenchmark(reference);
-  const references = referencesOf(benchmark);
+  if (!isCodingBenchmark(benchmark)) throw new UsageError(`${benchmark.name} has no references to try`);
+  const references = [...benchmark.references];
   const stage = await benchmark.start({ sandbox });
   const limit = pLimit(availableParallelism());
   const faults = await limit.map(references, ([id, files]) => faultsOf(stage, id, files)).finally(stage.close);
@@ -43,11 +41,6 @@ export async function diagnoseBenchmark(reference: string, sandbox: SandboxMode)
   if (tried === references.length) return findings;
   const detail = `${references.length - tried} tasks have no reference, so nothing shows that they can be solved`;
   return [...findings, { name: "references", status: "warn", detail, fix: "give each task a reference" }];
-}
-
-function referencesOf(benchmark: Benchmark): (readonly [string, Files | null])[] {
-  if (!isPythonBenchmark(benchmark)) throw new UsageError(`${benchmark.name} has no references to try`);
-  return benchmark.tasks.map(({ id, reference }) => [id, reference === null ? null : { "solution.py": reference }]);
 }
 
 async function faultsOf(stage: Stage, id: string, reference: Files | null): Promise<Finding[]> {

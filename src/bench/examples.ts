@@ -34,7 +34,7 @@ function* descriptions(text: string): Generator<Example> {
     const args: string[] = [];
     let rest = text.slice(match.index + match[0].length);
     for (;;) {
-      const argument = literal(rest.replace(/^,?\s*(?:\w+ *[=:])?/, ""));
+      const argument = literal(rest.replace(/^,?\s*(?:(?!Output)\w+ *[=:])?/, ""));
       if (!argument) break;
       args.push(argument.text);
       rest = argument.rest;

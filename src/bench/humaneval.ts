@@ -1,7 +1,8 @@
-import type { PythonTask } from "../score/judge.js";
+import type { PythonTask } from "../score/types.js";
 import { DATASETS, readDataset } from "./data.js";
 import { examplesOf } from "./examples.js";
 import { seededPartition } from "./partition.js";
+import { withPlusTests } from "./plus.js";
 import { type PythonBenchmark, pythonBenchmark } from "./python.js";
 
 interface Row {
@@ -22,15 +23,12 @@ const WRONG_EXAMPLES: Record<string, RegExp> = {
   "HumanEval/148": /\("Venus"\)/,
 };
 
-/** CPU seconds for the tasks of HumanEval+ whose references are slow. */
-const SLOW_PLUS: Record<string, number> = { "HumanEval/15": 30, "HumanEval/139": 30 };
-
 export async function loadHumanEval(name: Name): Promise<PythonBenchmark> {
   const rows = await readDataset<Row>(DATASETS[name]);
   const tasks = rows.map((row): PythonTask => {
     const { task_id: id, prompt, entry_point: entry } = row;
     const docstring = prompt.slice(prompt.lastIndexOf(`def ${entry}(`));
-    return {
+    const task = {
       id,
       family: rows.find((other) => other.entry_point === entry)?.task_id ?? id,
       instruction: `Complete this Python function.\n\n${prompt.trim()}`,
@@ -38,10 +36,10 @@ export async function loadHumanEval(name: Name): Promise<PythonBenchmark> {
       entry: [entry],
       setup: "",
       publicTests: examplesOf(docstring, entry).filter((example) => !WRONG_EXAMPLES[id]?.test(example)),
-      hiddenTests: [`${repaired(row.test)}\ncheck(${entry})`],
+      hiddenTests: [`${row.test}\ncheck(${entry})`],
       reference: prompt + row.canonical_solution,
-      cpuSeconds: name === "humaneval-plus" ? SLOW_PLUS[id] : undefined,
     };
+    return name === "humaneval" ? task : withPlusTests(task, task.hiddenTests.join(""));
   });
   return pythonBenchmark({
     name,
@@ -51,9 +49,4 @@ export async function loadHumanEval(name: Name): Promise<PythonBenchmark> {
     partition: seededPartition(tasks),
     modules: name === "humaneval" ? [] : ["numpy"],
   });
-}
-
-/** The released test of HumanEval+ 32 swaps two arguments, so that nothing passes. This is what EvalPlus checks. */
-function repaired(test: string): string {
-  return test.replace("_poly(*candidate(*inp), inp) <= 0.0001", "abs(_poly(*inp, candidate(*inp))) <= 0.0001");
 }

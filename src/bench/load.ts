@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { UsageError } from "../config/errors.js";
 import { packaged } from "../config/paths.js";
 import type { Benchmark } from "./types.js";
@@ -12,7 +12,7 @@ export interface BenchOptions {
 }
 
 const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> = {
-  starter: async (options) => (await import("./own.js")).loadOwn(packaged("datasets", "starter.yaml"), options),
+  starter: () => loadOwn(packaged("datasets", "starter.yaml")),
   mbpp: async (options) => (await import("./mbpp.js")).loadMbpp(options),
   "mbpp-plus": async (options) => (await import("./mbpp.js")).loadMbppPlus(options),
   humaneval: async () => (await import("./humaneval.js")).loadHumanEval("humaneval"),
@@ -23,7 +23,12 @@ const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> 
 export async function loadBenchmark(reference: string, options: BenchOptions = {}): Promise<Benchmark> {
   const load = Object.hasOwn(BENCHMARKS, reference) ? BENCHMARKS[reference] : undefined;
   if (load) return load(options);
-  if (existsSync(reference)) return (await import("./own.js")).loadOwn(reference, options);
+  if (existsSync(reference)) return loadOwn(reference);
   const names = Object.keys(BENCHMARKS).join(", ");
   throw new UsageError(`"${reference}" is neither a file, a folder nor one of the benchmarks: ${names}`);
+}
+
+async function loadOwn(path: string): Promise<Benchmark> {
+  if (statSync(path).isDirectory()) return (await import("./own/folder.js")).loadTaskFolders(path);
+  return (await import("./own/file.js")).loadTaskFile(path);
 }

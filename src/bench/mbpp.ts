@@ -1,7 +1,8 @@
-import type { PythonTask } from "../score/judge.js";
+import type { PythonTask } from "../score/types.js";
 import { DATASETS, readDataset } from "./data.js";
 import type { BenchOptions } from "./load.js";
 import { givenPartition, type SplitName, seededPartition } from "./partition.js";
+import { withPlusTests } from "./plus.js";
 import { type PythonBenchmark, pythonBenchmark } from "./python.js";
 
 interface Row {
@@ -10,14 +11,6 @@ interface Row {
   readonly code: string;
   readonly test_imports: readonly string[];
   readonly test_list: readonly string[];
-}
-
-interface PlusRow {
-  readonly task_id: string;
-  readonly prompt: string;
-  readonly code: string;
-  readonly test: string;
-  readonly test_list: string;
 }
 
 /** Near-identical tasks, model-labelled: one's reference passes the other's asserts. */
@@ -44,7 +37,6 @@ const TWINS = [
 
 /** CPU seconds for the tasks whose references are slow. */
 const SLOW: Record<number, number> = { 123: 15 };
-const SLOW_PLUS: Record<number, number> = {};
 
 export async function loadMbpp(options: BenchOptions): Promise<PythonBenchmark> {
   const rows = await readDataset<Row>(DATASETS.mbpp);
@@ -54,13 +46,8 @@ export async function loadMbpp(options: BenchOptions): Promise<PythonBenchmark> 
 
 /** MBPP+ keeps the ids and the shown asserts of MBPP, and grades on about a hundred inputs. */
 export async function loadMbppPlus(options: BenchOptions): Promise<PythonBenchmark> {
-  const rows = await readDataset<PlusRow>(DATASETS["mbpp-plus"]);
-  const tasks = rows.map(({ task_id, prompt, code, test, test_list }): PythonTask => {
-    const asserts = stringsOf(test_list);
-    const test_imports = asserts.some((line) => line.includes("math.")) ? ["import math"] : [];
-    const task = taskOf({ task_id: Number(task_id), prompt, code, test_imports, test_list: asserts }, options);
-    return { ...task, hiddenTests: [test], cpuSeconds: SLOW_PLUS[Number(task_id)] };
-  });
+  const rows = await readDataset<Row & { test: string }>(DATASETS["mbpp-plus"]);
+  const tasks = rows.map((row) => withPlusTests(taskOf(row, options), row.test));
   return assemble("mbpp-plus", tasks, options);
 }
 
@@ -107,11 +94,4 @@ function officialSplit({ id }: PythonTask): SplitName | null {
   if (number <= 10) return null; // The few-shot examples.
   if (number <= 510) return "test";
   return number <= 600 ? "validation" : "train";
-}
-
-/** The items of Python's repr of a list of strings. */
-function stringsOf(repr: string): string[] {
-  const escapes: Record<string, string> = { n: "\n", t: "\t", r: "\r" };
-  const literals = repr.match(/'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"/g) ?? [];
-  return literals.map((text) => text.slice(1, -1).replace(/\\(.)/g, (_, char: string) => escapes[char] ?? char));
 }

@@ -1,41 +1,51 @@
 import { UsageError } from "../config/errors.js";
 import type { Receipt } from "../graph/types.js";
-import type { Sandbox } from "../sandbox/types.js";
-import { Judge, type PythonTask } from "../score/judge.js";
-import { codingEnvironment, receiptOf } from "./coding.js";
+import type { Sandbox, SandboxMode } from "../sandbox/types.js";
+import { lintTests } from "../score/compile.js";
+import { Judge } from "../score/judge.js";
+import type { PythonTask } from "../score/types.js";
+import { type CodingBenchmark, codingEnvironment, receiptOf } from "./coding.js";
 import type { Benchmark, Environment, Stage } from "./types.js";
 
 /** A benchmark whose answers are solution.py files, which `hmm score` can therefore judge too. */
-export interface PythonBenchmark extends Benchmark {
+export interface PythonBenchmark extends CodingBenchmark {
   readonly tasks: readonly PythonTask[];
   /** Packages that its tests import. */
   readonly modules: readonly string[];
 }
 
+type Facts = Omit<PythonBenchmark, "start" | "references">;
+
 const CHECK =
   /^(?:\/usr\/bin\/)?python3?(?:[ \t]+-[uB])*[ \t]+(["']?)(?:\.\/|\/workspace\/)?check\.py\1(?:[ \t]+2>&1)?$/;
 const CHECK_OUTPUT_BYTES = 2000;
 
-/** With `untried`, every task's tests are compiled at the start, so that a typo in them costs no tokens. */
-export function pythonBenchmark(facts: Omit<PythonBenchmark, "start">, untried = false): PythonBenchmark {
+export function pythonBenchmark(facts: Facts): PythonBenchmark {
   const tasks = new Map(facts.tasks.map((task) => [task.id, task]));
   const start: Benchmark["start"] = async ({ sandbox: mode }): Promise<Stage> => {
-    const judge = new Judge(mode, facts.modules);
-    try {
-      const sandbox = await judge.pool.open();
-      if (untried) for (const task of facts.tasks) await judge.compile(task, sandbox);
-      await sandbox.close();
-    } catch (error) {
-      await judge.pool.close();
-      throw error;
-    }
+    const judge = await startJudge(facts, mode);
     const open = (id: string): Promise<Environment> => {
       const task = tasks.get(id);
       return task ? openTask(judge, task) : Promise.reject(new UsageError(`${facts.name} has no task "${id}"`));
     };
     return { open, close: judge.pool.close };
   };
-  return { ...facts, start };
+  const filesOf = ({ reference }: PythonTask) => (reference === null ? null : { "solution.py": reference });
+  return { ...facts, start, references: new Map(facts.tasks.map((task) => [task.id, filesOf(task)])) };
+}
+
+/** Fails now, before a token is spent, if there is no sandbox or a user's tests are not Python. */
+export async function startJudge({ tasks, modules }: Facts, mode: SandboxMode): Promise<Judge> {
+  const judge = new Judge(mode, modules);
+  try {
+    const sandbox = await judge.pool.open();
+    await lintTests(tasks, sandbox);
+    await sandbox.close();
+    return judge;
+  } catch (error) {
+    await judge.pool.close();
+    throw error;
+  }
 }
 
 export function isPythonBenchmark(benchmark: Benchmark): benchmark is PythonBenchmark {

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { paragraphs, table } from "../report/table.js";
 import { print } from "../report/text.js";
 
 interface Flags {
@@ -21,11 +22,11 @@ export function register(program: Command): void {
       const { loadBenchmark } = await import("../bench/load.js");
       const { name, partition, protocol } = await loadBenchmark(flags.bench, { partition: flags.partition });
       if (flags.json) return print(JSON.stringify(partition, null, 2));
-      print(`${name}, ${protocol.partition} partition\n\nsplit       tasks  families`);
-      for (const split of ["train", "validation", "test"] as const) {
-        const families = new Set(partition[split].map((id) => partition.families[id])).size;
-        print(`${split.padEnd(10)} ${String(partition[split].length).padStart(6)} ${String(families).padStart(9)}`);
-      }
-      print(`\nsha256 ${partition.sha256}`);
+      const rows = (["train", "validation", "test"] as const).map((split) => {
+        const families = new Set(partition[split].map((id) => partition.families[id]));
+        return [split, String(partition[split].length), String(families.size)];
+      });
+      const sizes = table([["split", "tasks", "families"], ...rows]);
+      print(paragraphs(`${name}, ${protocol.partition} partition`, sizes, `sha256 ${partition.sha256}`));
     });
 }

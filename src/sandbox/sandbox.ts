@@ -56,8 +56,14 @@ function lease(supervisor: Supervisor, limits: Limits, giveBack: (supervisor: Su
   return {
     limits,
     run,
-    exec: (command, { env = {}, limits } = {}) => run({ kind: "exec", command, env }, { limits }),
-    write: (files, { replace = false } = {}) => run({ kind: "write", files: files.map(portable), replace }),
+    exec: (command, { env = {}, path = [], limits } = {}) => run({ kind: "exec", command, env, path }, { limits }),
+    write: (files) => run({ kind: "write", files: files.map(portable) }),
+    async read(paths) {
+      const { exit, result } = await run({ kind: "collect", paths });
+      if (exit !== 0) return null;
+      const files: { path: string; base64: string; executable: boolean }[] = JSON.parse(result.toString());
+      return files.map(({ base64, ...file }) => ({ ...file, content: Buffer.from(base64, "base64") }));
+    },
     close: () => {
       closed ??= close();
       return closed;

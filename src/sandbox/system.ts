@@ -61,8 +61,8 @@ function namespaceFix(): string {
   if (!existsSync(restriction) || readFileSync(restriction, "utf8").trim() !== "1") {
     return "allow unprivileged user namespaces (sysctl user.max_user_namespaces and kernel.unprivileged_userns_clone)";
   }
-  const profile = "abi <abi/4.0>, profile bwrap /usr/bin/bwrap flags=(unconfined) { userns, }";
-  const install = "sudo tee /etc/apparmor.d/bwrap && sudo apparmor_parser -r /etc/apparmor.d/bwrap";
+  const profile = "abi <abi/4.0>, profile hmm-bwrap /usr/bin/bwrap flags=(unconfined) { userns, }";
+  const install = "sudo tee /etc/apparmor.d/hmm-bwrap && sudo apparmor_parser -r /etc/apparmor.d/hmm-bwrap";
   return `AppArmor restricts user namespaces; allow them for bubblewrap with \`echo '${profile}' | ${install}\``;
 }
 

@@ -46,19 +46,24 @@ export type WorkspaceFile =
 
 /** One of the jobs of python/hmm/jobs.py, with its arguments. */
 export interface Job {
-  readonly kind: "exec" | "script" | "write" | "compile" | "judge";
+  readonly kind: "exec" | "script" | "write" | "collect" | "lint" | "compile" | "judge";
   readonly [argument: string]: unknown;
+}
+
+export interface ExecOptions {
+  readonly env?: Readonly<Record<string, string>>;
+  /** Folders to put first on PATH. */
+  readonly path?: readonly string[];
+  readonly limits?: Partial<Limits>;
 }
 
 /** A private workspace. Commands run in it one after another; files last between them, and processes do not. */
 export interface Sandbox {
   readonly limits: Limits;
-  exec(
-    command: readonly string[],
-    options?: { readonly env?: Readonly<Record<string, string>>; readonly limits?: Partial<Limits> },
-  ): Promise<Outcome>;
-  /** With `replace`, whatever is in the way of a file is removed first. */
-  write(files: readonly WorkspaceFile[], options?: { readonly replace?: boolean }): Promise<Outcome>;
+  exec(command: readonly string[], options?: ExecOptions): Promise<Outcome>;
+  write(files: readonly WorkspaceFile[]): Promise<Outcome>;
+  /** The regular files at and under these paths of the workspace; null if they cannot be read or exceed 48 MiB. */
+  read(paths: readonly string[]): Promise<WorkspaceFile[] | null>;
   /** Runs a job in a fork of the warm interpreter. With `last`, the workspace is emptied in the same step. */
   run(job: Job, options?: { readonly limits?: Partial<Limits>; readonly last?: boolean }): Promise<Outcome>;
   close(): Promise<void>;

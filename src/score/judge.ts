@@ -1,44 +1,21 @@
 import { randomUUID } from "node:crypto";
-import { UsageError } from "../config/errors.js";
-import type { Score } from "../ledger/events.js";
 import { describeLimit } from "../sandbox/limits.js";
 import { createPool, type Pool } from "../sandbox/sandbox.js";
 import type { Limits, Outcome, Sandbox, SandboxMode } from "../sandbox/types.js";
+import { compileTests } from "./compile.js";
+import type { Answer, PythonTask, Verdict } from "./types.js";
 
-/** A task whose answer is Python, tested by Python. */
-export interface PythonTask {
-  readonly id: string;
-  readonly family: string;
-  readonly instruction: string;
-  /** Code that an answer may continue or rely on: HumanEval's prompt. */
-  readonly prompt: string;
-  /** The names that an answer has to define. */
-  readonly entry: readonly string[];
-  /** Runs before the tests. */
-  readonly setup: string;
-  readonly publicTests: readonly string[];
-  /** All that is graded. */
-  readonly hiddenTests: readonly string[];
-  readonly reference: string | null;
-  readonly cpuSeconds?: number;
-}
-
-/** A completion continues the task's prompt; anything else is a whole program. */
-export interface Answer {
-  readonly text: string;
-  readonly completion: boolean;
-}
-
-export interface Verdict extends Score {
-  /** `passed`, `timed out`, or `failed: ` and the cause. */
-  readonly result: string;
-}
-
-export const CPU_SECONDS = 3;
+const CPU_SECONDS = 3;
+/** For a reference, and for all the calls of a task that is timed per call. */
+const LONGEST_SECONDS = 60;
+/** 128 + SIGPROF. */
+const CALL_TIMED_OUT = 155;
 /** An answer may take this many times as long as the reference. */
 const SLACK = 4;
 /** Preloaded, since so many answers import them. */
 const COMMON_MODULES = ["typing", "collections", "itertools", "functools", "heapq", "string", "copy", "hashlib"];
+
+type Time = Pick<Limits, "cpuSeconds" | "wallSeconds">;
 
 /** The one scorer, for episodes and for files of samples. */
 export class Judge {
@@ -52,7 +29,7 @@ export class Judge {
 
   /** Judges an answer in an empty workspace, up to its first failure. */
   async answer(task: PythonTask, answer: Answer): Promise<Verdict> {
-    const run = (limits: Partial<Limits>) => this.#borrow((sandbox) => this.#test(sandbox, task, answer, limits));
+    const run = (limits: Time) => this.#borrow((sandbox) => this.#test(sandbox, task, answer, limits));
     return (await this.patiently(task, run)).verdict;
   }
 
@@ -62,7 +39,7 @@ export class Judge {
   }
 
   /** Runs under the task's time limit. If that is too short for the reference on this machine, runs again with more. */
-  async patiently<T extends Outcome>(task: PythonTask, run: (limits: Partial<Limits>) => Promise<T>): Promise<T> {
+  async patiently<T extends Outcome>(task: PythonTask, run: (limits: Time) => Promise<T>): Promise<T> {
     const usual = task.cpuSeconds ?? CPU_SECONDS;
     const outcome = await run(timeLimits(usual));
     if (outcome.limit !== "cpu") return outcome;
@@ -70,29 +47,29 @@ export class Judge {
     return allowed > usual ? run(timeLimits(allowed)) : outcome;
   }
 
-  /** The hidden tests as bytecode, made once, and apart from any answer. Throws if they are not valid Python. */
+  /** The hidden tests as bytecode, made once, in a process that no answer has touched. */
   compile(task: PythonTask, sandbox: Sandbox): Promise<string> {
-    return remember(this.#compiled, task, async () => {
-      const job = { kind: "compile", prompt: task.prompt, setup: task.setup, tests: task.hiddenTests } as const;
-      const { exit, output, result } = await sandbox.run(job, { limits: timeLimits(60) });
-      if (exit !== 0) throw new UsageError(`the tests of ${task.id} do not compile: ${output}`);
-      return result.toString("base64");
-    });
+    return remember(this.#compiled, task, () => compileTests(task, sandbox));
   }
 
   async #allowance(task: PythonTask): Promise<number> {
     if (task.reference === null) return 0;
     const answer = { text: task.reference, completion: false };
-    const { limit, cpuSeconds } = await this.#borrow((sandbox) => this.#test(sandbox, task, answer, timeLimits(60)));
+    const { limit, cpuSeconds } = await this.#borrow((sandbox) =>
+      this.#test(sandbox, task, answer, timeLimits(LONGEST_SECONDS)),
+    );
     return limit ? 0 : Math.ceil(SLACK * cpuSeconds);
   }
 
-  async #test(sandbox: Sandbox, task: PythonTask, answer: Answer | null, limits: Partial<Limits>) {
+  async #test(sandbox: Sandbox, task: PythonTask, answer: Answer | null, time: Time) {
     const token = randomUUID();
     const { prompt, entry } = task;
     const compiled = await this.compile(task, sandbox);
-    const job = { kind: "judge", token, compiled, prompt, entry, answer, thorough: !answer } as const;
-    const outcome = await sandbox.run(job, { limits: { ...limits, keptBytes: 2 }, last: !!answer });
+    const call_seconds = task.timedPerCall ? time.cpuSeconds : null;
+    const limits = { ...time, cpuSeconds: Math.max(time.cpuSeconds, call_seconds ? LONGEST_SECONDS : 0) };
+    const job = { kind: "judge", token, compiled, prompt, entry, answer, call_seconds } as const;
+    const ended = await sandbox.run(job, { limits, last: !!answer });
+    const outcome: Outcome = ended.exit === CALL_TIMED_OUT ? { ...ended, limit: "cpu" } : ended;
     return { ...outcome, verdict: verdictOf(outcome, token, task.hiddenTests.length, sandbox.limits) };
   }
 
@@ -102,7 +79,7 @@ export class Judge {
   }
 }
 
-function timeLimits(cpuSeconds: number): Partial<Limits> {
+function timeLimits(cpuSeconds: number): Time {
   return { cpuSeconds, wallSeconds: Math.max(5, cpuSeconds) };
 }
 

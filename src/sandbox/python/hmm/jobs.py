@@ -1,12 +1,12 @@
 """What a forked child can be asked to do. Each job returns an exit code."""
 
 import binascii
+import json
 import os
-import shutil
 import signal
 import sys
 
-from . import check, judge, suite  # noqa: F401 (check.py finds `check` loaded)
+from . import check, compiler, judge  # noqa: F401 (check.py finds `check` loaded)
 
 RESULT = 3
 
@@ -16,10 +16,11 @@ def perform(job):
     return JOBS[kind](**job) or 0
 
 
-def execute(command, env):
+def execute(command, env, path):
     for name in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(name, signal.SIG_DFL)  # Python ignores these, and a program would inherit that.
     os.close(RESULT)
+    os.environ["PATH"] = os.pathsep.join([*path, os.environ["PATH"]])
     try:
         os.execvpe(command[0], command, {**os.environ, **env})
     except (OSError, ValueError) as error:
@@ -45,11 +46,9 @@ def script(path):
         return 1
 
 
-def write(files, replace):
+def write(files):
     for file in files:
         try:
-            if replace:
-                clear_way(file["path"])
             path = inside(file["path"])
             os.makedirs(os.path.dirname(path), exist_ok=True)
             if "link" in file:
@@ -63,15 +62,17 @@ def write(files, replace):
             return 1
 
 
-def clear_way(path):
-    """Removes whatever an episode left at `path`, or in place of one of its folders."""
-    parts = path.split("/")
-    for depth in range(1, len(parts) + 1):
-        step = "/".join(parts[:depth])
-        if os.path.islink(step) or (os.path.lexists(step) and not os.path.isdir(step)):
-            os.unlink(step)
-    if os.path.isdir(path):
-        shutil.rmtree(path)
+def collect(paths):
+    """The regular files at and under `paths`. A link could lead out of the workspace, so it is left behind."""
+    files = []
+    for top in paths:
+        for path in [top, *(os.path.join(folder, name) for folder, _, names in os.walk(top) for name in names)]:
+            if os.path.isfile(path) and os.path.realpath(path) == os.path.abspath(path):
+                with open(path, "rb") as file:
+                    content = binascii.b2a_base64(file.read(), newline=False).decode()
+                files.append({"path": path, "base64": content, "executable": os.access(path, os.X_OK)})
+    with open(RESULT, "w") as result:
+        json.dump(files, result)
 
 
 def inside(path):
@@ -81,15 +82,12 @@ def inside(path):
     return real
 
 
-def compile_suite(**sources):
-    with open(RESULT, "wb") as result:
-        return suite.compile_to(result, **sources)
-
-
 JOBS = {
     "exec": execute,
     "script": script,
     "write": write,
-    "compile": compile_suite,
+    "collect": collect,
+    "lint": compiler.lint,
+    "compile": lambda **job: compiler.compile_to(RESULT, **job),
     "judge": lambda **job: judge.judge(RESULT, **job),
 }

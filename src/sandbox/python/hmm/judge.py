@@ -1,21 +1,24 @@
 """Runs the hidden tests. A test counts only if the job's secret token is reported after it."""
 
 import builtins
-import marshal
-from binascii import a2b_base64
-from os import getpid, write
 import sys
+from binascii import a2b_base64
+from marshal import loads
+from os import getpid, write
 
+from .compiler import digest
 from .program import Program, read
 from .suite import Suite
 
 __builtins__ = dict(vars(builtins))
 
 
-def judge(result, token, compiled, prompt, entry, answer, thorough):
-    """Without an `answer`, the workspace's solution.py is judged. Unless `thorough`, the first failure ends it."""
+def judge(result, token, compiled, prompt, entry, answer, call_seconds):
+    """Judges `answer` up to its first failure or, if there is none, the workspace's solution.py on every test."""
     program = Program(prompt, entry, "", False)
-    suite = Suite(marshal.loads(a2b_base64(compiled)), program)
+    code, digests = loads(a2b_base64(compiled))
+    suite = Suite(code, program, call_seconds)
+    suite.names["__known__"] = lambda index, value: digest(value) == digests.get(index, b"")
     pid = getpid()
     for name in [name for name in sys.modules if name.startswith("hmm")]:
         del sys.modules[name]  # An import of the scorer must not reach the copy that is at work.
@@ -42,5 +45,5 @@ def judge(result, token, compiled, prompt, entry, answer, thorough):
         for test in suite.tests:
             if attempt(suite.run, test):
                 report("passed")
-            elif not thorough:
+            elif answer:
                 break

@@ -35,18 +35,20 @@ def plain(value, named=()):
     kind = type(value)
     if id(kind) in ATOMS:
         return value
+    if is_named(kind, named):
+        return Opaque(value) if equals_anything(value) else value
     for base in COLLECTIONS:
         if issubclass(kind, base):
             items = reduce_all(lambda: base.__iter__(value), named)
-            if items is None and (kind is base or is_inert(kind, base) or is_named(kind, named)):
+            if items is None and (kind is base or is_inert(kind, base)):
                 return value
             return base(base.__iter__(value) if items is None else items)
     if issubclass(kind, dict):
         keys, values = reduce_all(lambda: dict.keys(value), named), reduce_all(lambda: dict.values(value), named)
-        if keys is values is None and (id(kind) in MAPPINGS or is_inert(kind, dict) or is_named(kind, named)):
+        if keys is values is None and (id(kind) in MAPPINGS or is_inert(kind, dict)):
             return value
         return dict(zip(keys or dict.keys(value), values or dict.values(value)))
-    return value if is_named(kind, named) else reduce_object(value, kind, named)
+    return reduce_object(value, kind, named)
 
 
 def reduce_all(items, named):
@@ -78,8 +80,15 @@ def reduce_object(value, kind, named):
     return value
 
 
+def equals_anything(value):
+    try:
+        return bool(value == Opaque(value))
+    except Exception:
+        return False
+
+
 def is_named(kind, named):
-    return any(ancestor is other for ancestor in ancestry(kind) for other in named)
+    return named and any(ancestor is other for ancestor in ancestry(kind) for other in named)
 
 
 def is_native(kind):

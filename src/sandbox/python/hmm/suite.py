@@ -1,10 +1,10 @@
 """A task's tests, compiled, and run against a program in a namespace of their own."""
 
 import builtins
-import marshal
 import math  # noqa: F401 (loaded, so that it is copied before a solution runs)
 import random
 import re
+import signal
 import sys
 import types
 
@@ -14,7 +14,7 @@ from .program import Missing
 __builtins__ = BUILTINS = dict(vars(builtins))
 TESTS = "<tests>"
 # Tests compare with these, so they get copies that the solution cannot patch.
-COMPARING_MODULES = ("math", "numpy")
+COMPARING = ("math", "numpy")
 NOTHING = object()
 
 
@@ -23,19 +23,12 @@ def build(prompt, setup, tests):
     return prelude, *(compile(source, TESTS, "exec", dont_inherit=True) for source in (setup, *tests))
 
 
-def compile_to(file, **sources):
-    try:
-        file.write(marshal.dumps(build(**sources)))
-    except (SyntaxError, ValueError) as error:
-        print(f"{type(error).__name__}: {error}", end="")
-        return 1
-
-
 class Suite:
-    def __init__(self, compiled, program):
+    def __init__(self, compiled, program, call_seconds=None):
+        """A call that takes more CPU time than `call_seconds` ends the process with SIGPROF."""
         self.prelude, self.setup, *self.tests = compiled
-        self.program, self.returned = program, NOTHING
-        self.modules = {name: copy_module(sys.modules[name]) for name in COMPARING_MODULES if name in sys.modules}
+        self.program, self.call_seconds, self.returned = program, call_seconds, NOTHING
+        self.modules = {name: module_of(name, vars(sys.modules[name])) for name in COMPARING if name in sys.modules}
         self.names = {"__name__": "tests", "__builtins__": {**BUILTINS, "__import__": self.import_module}}
 
     def load(self):
@@ -44,21 +37,32 @@ class Suite:
         exec(self.prelude, names)
         random.seed(0)
         sys.path.append(".")
+        self.start_clock()
         solution = self.program.load(self.prelude)
-        mentioned = {name for code in (self.setup, *self.tests) for name in names_in(code)}
-        wanted = [name for name in mentioned if name in solution and name not in BUILTINS and name not in names]
-        classes = [solution[name] for name in (*wanted, *entry) if isinstance(solution[name], type)]
-        for name in (*wanted, *entry):
-            value = solution[name]
-            names[name] = self.guard(name, value, classes) if callable(value) and not isinstance(value, type) else value
+        mentioned = {*entry, *(name for code in (self.setup, *self.tests) for name in names_in(code))}
+        classes = [solution[name] for name in mentioned if isinstance(solution.get(name), type)]
+        offered = {name: self.guard(name, solution[name], classes) for name in mentioned if name in solution}
+        for name, value in offered.items():
+            if name in entry or not (name in BUILTINS or name in names):
+                names[name] = value
+        self.modules["solution"] = module_of("solution", offered)
+        names["__plain__"] = lambda value: plain(value, classes)
         exec(self.setup, names)
+
+    def start_clock(self):
+        if self.call_seconds:
+            signal.setitimer(signal.ITIMER_PROF, self.call_seconds)
 
     def run(self, test):
         self.returned = NOTHING
         exec(test, self.names)
 
     def guard(self, name, function, classes):
+        if isinstance(function, type) or not callable(function):
+            return function
+
         def guarded(*args, **keywords):
+            self.start_clock()
             value = plain(function(*args, **keywords), classes)
             self.returned = name, value
             return value
@@ -95,10 +99,10 @@ class Suite:
         return (text if len(text) <= 200 else f"{text[:197]}...") + place
 
 
-def copy_module(module):
-    copy = types.ModuleType(module.__name__)
-    vars(copy).update(vars(module))
-    return copy
+def module_of(name, contents):
+    module = types.ModuleType(name)
+    vars(module).update(contents)
+    return module
 
 
 def names_in(code):

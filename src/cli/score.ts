@@ -1,0 +1,40 @@
+import { type Command, Option } from "commander";
+import { print } from "../report/text.js";
+import { positiveInteger } from "./options.js";
+
+interface Flags {
+  readonly bench: string;
+  readonly out?: string;
+  readonly k?: number[];
+  readonly json?: boolean;
+  readonly sandbox: "bubblewrap" | "none";
+}
+
+export function register(program: Command): void {
+  program
+    .command("score")
+    .description("run a file of code samples against a benchmark's tests, and print pass@k")
+    .argument("<file>", "JSON Lines, or .gz: task_id, with completion or solution")
+    .requiredOption("--bench <name>", "humaneval, mbpp, humaneval-plus, mbpp-plus, starter, or a task file")
+    .option("--out <file>", "write the rows again, with passed and result")
+    .option("--k <list>", "the k of pass@k (default: 1,10,100)", (list) => list.split(",").map(positiveInteger))
+    .option("--json", "print the summary as JSON")
+    .addOption(new Option("--sandbox <kind>", "isolation").choices(["bubblewrap", "none"]).default("bubblewrap"))
+    .addHelpText("after", "\nExample:\n  hmm score --bench humaneval samples.jsonl --out results.jsonl")
+    .action(async (file: string, flags: Flags) => {
+      const [{ scoreFile }, { renderSummary }] = await Promise.all([
+        import("../score/score.js"),
+        import("../score/summary.js"),
+      ]);
+      const summary = await scoreFile(file, { ...flags, onProgress }).finally(() => show(""));
+      print(flags.json ? JSON.stringify(summary, null, 2) : renderSummary(summary, flags.k));
+    });
+}
+
+function onProgress(done: number, total: number | null): void {
+  if (done % 20 === 0) show(`Scored ${done}${total ? ` of ${total}` : ""}`);
+}
+
+function show(line: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
+}

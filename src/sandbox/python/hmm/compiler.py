@@ -1,0 +1,54 @@
+"""Prepares hidden tests once, for all the answers that they will judge."""
+
+import json
+from hashlib import sha256
+from marshal import dumps
+
+from .program import Program
+from .suite import Suite, build
+
+
+def lint(tasks):
+    """Prints the index of the first task whose tests are not Python, and why."""
+    for index, sources in enumerate(tasks):
+        try:
+            build("", "", sources)
+        except (SyntaxError, ValueError) as error:
+            line = (getattr(error, "text", None) or "").strip()[:80]
+            print(json.dumps([index, f"{getattr(error, 'msg', error)}: {line}"]))
+            return 1
+
+
+def compile_to(result, prompt, setup, tests, entry, guarded, rehearsal):
+    code = build(prompt, setup, map(guard_comparisons, tests) if guarded else tests)
+    digests = {}
+    if rehearsal:
+        suite = Suite(code, Program(prompt, entry, rehearsal, False))
+        suite.names["__known__"] = lambda index, value: digests.setdefault(index, digest(value))
+        suite.load()
+        for test in suite.tests:
+            suite.run(test)
+    with open(result, "wb") as file:
+        file.write(dumps((code, {index: known for index, known in digests.items() if known})))
+
+
+def digest(value):
+    try:
+        return sha256(dumps(value, 2)).digest()  # Later versions of the format depend on reference counts.
+    except ValueError:
+        return None
+
+
+def guard_comparisons(source):
+    """Reduces both sides of each comparison, since a method's result does not pass through the suite's guard."""
+    import ast
+
+    def reduced(node):
+        call = ast.Call(ast.copy_location(ast.Name("__plain__", ast.Load()), node), [node], [])
+        return ast.copy_location(call, node)
+
+    tree = ast.parse(source)
+    for node in list(ast.walk(tree)):
+        if isinstance(node, ast.Compare) and not any(isinstance(op, (ast.Is, ast.IsNot)) for op in node.ops):
+            node.left, node.comparators = reduced(node.left), list(map(reduced, node.comparators))
+    return tree
