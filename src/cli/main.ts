@@ -11,7 +11,7 @@ const program = new Command("hmm")
   .exitOverride();
 
 // Each command imports its work only when it runs, which keeps --help quick.
-for (const name of ["run", "partition", "aggregate", "gates", "compare", "verify", "score", "doctor"]) {
+for (const name of ["run", "partition", "aggregate", "gates", "compare", "verify", "score", "proxy", "doctor"]) {
   (await import(`./${name}.js`).catch(() => null))?.register(program);
 }
 

@@ -16,6 +16,7 @@ export function withSetupFlags(command: Command): Command {
     .option("--base-url <url>", "an OpenAI-compatible endpoint (default: OPENAI_BASE_URL)")
     .option("--model <id>", "the model at that endpoint")
     .addOption(new Option("--dialect <name>", "how the actor writes actions").choices(["tools", "text"]))
+    .addOption(new Option("--observe <kind>", "what the actor sees of a page").choices(["screenshot", "text"]))
     .option("--host <name>", "the agent loop (default: builtin)")
     .addOption(new Option("--sandbox <kind>", "none is for use inside a container").choices(["bubblewrap", "none"]))
     .option("--config <file>", "a YAML file of settings; flags beat it");

@@ -4,6 +4,7 @@ import type { Actor, Answered, Halt } from "../actor/types.js";
 import type { LoadedArm } from "../arms/load.js";
 import type { Arm, Ending } from "../arms/types.js";
 import type { HostAdapter } from "../bench/types.js";
+import { Crash } from "../config/errors.js";
 import { seedFor } from "../config/seeded.js";
 import type { Limits } from "../hosts/limits.js";
 import type { StartedHost } from "../hosts/types.js";
@@ -27,15 +28,32 @@ export interface Episode {
   readonly task: string;
   readonly repeat: number;
   readonly arm: LoadedArm;
-  readonly journal: Journal;
+  /** Begins the record of a further attempt. */
+  nextJournal(): Journal;
 }
 
-/** One attempt at one task under one arm. However it ends, what it left is scored; a halt leaves it abandoned. */
-export async function runEpisode({ task, repeat, arm, journal }: Episode, rig: Rig): Promise<Ending | Halt> {
+const MOST_CRASHES = 3;
+
+/** Runs one task under one arm. An environment that crashes costs an attempt; one that keeps crashing stops the run. */
+export async function runEpisode(episode: Episode, rig: Rig): Promise<Ending | Halt> {
+  for (let crashes = 1; ; crashes++) {
+    try {
+      return await attempt(episode, rig);
+    } catch (error) {
+      if (!(error instanceof Crash)) throw error;
+      const reason = `${episode.task} crashed ${crashes} times: ${error.message}`;
+      if (crashes === MOST_CRASHES) return { kind: "halt", reason, wrongSetup: false };
+    }
+  }
+}
+
+/** However an attempt ends, what it left is scored; only a halt leaves it abandoned. */
+async function attempt({ task, repeat, arm, nextJournal }: Episode, rig: Rig): Promise<Ending | Halt> {
   const { actor, profile, signal, onUsage, onServer } = rig;
   const environment = await rig.host.open(task);
   try {
     const started = performance.now();
+    const journal = nextJournal();
     journal.record({ type: "start", at: new Date().toISOString() });
     // The arm is no part of the seed, so arms that ask the same get the same.
     const seed = seedFor(`${rig.seed} ${task} ${repeat}`);

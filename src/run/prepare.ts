@@ -5,6 +5,7 @@ import { loadBenchmark } from "../bench/load.js";
 import type { Benchmark } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
 import { shuffled } from "../config/seeded.js";
+import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
 import type { Host } from "../hosts/types.js";
 import { type Experiment, tasksOf } from "../ledger/manifest.js";
@@ -14,10 +15,12 @@ import type { RunSettings } from "./settings.js";
 import { hashHostFiles } from "./stale.js";
 
 export interface Prepared {
+  readonly settings: RunSettings;
   readonly dir: string;
   readonly arms: readonly LoadedArm[];
   readonly benchmark: Benchmark;
   readonly host: Host;
+  readonly limits: Limits;
   readonly profile: Profile;
   readonly plan: Plan;
 }
@@ -30,10 +33,14 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
   const benchmark = await loadBenchmark(settings.bench, {
     publicTests: settings.public_tests,
     partition: settings.partition,
+    observe: settings.observe,
+    browser: settings.browser,
   });
   const listed = tasksOf(benchmark.partition, split);
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
   const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
+  benchmark.admit?.(profile);
+  const limits = { ...DEFAULT_LIMITS, ...benchmark.limits, ...settings.limits };
   const experiment: Experiment = {
     benchmark: benchmark.name,
     data_sha256: benchmark.dataSha256,
@@ -44,7 +51,7 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
     seed,
     epsilon,
     actor: describeActor(profile),
-    host: { ...host.record, limits: settings.limits, files: await hashHostFiles(settings.host_files) },
+    host: { ...host.record, limits, files: await hashHostFiles(settings.host_files) },
     sandbox,
     partition: benchmark.partition,
     // Each split is in a seeded order already; `all` needs one, or a limit would take from train alone.
@@ -53,7 +60,8 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
   const records = Object.fromEntries(arms.map(({ name, record }) => [name, record]));
   const earlier = earlierConfigurations(experiment, records);
   const plan = { experiment, arms: records, prices: profile.prices, earlier_configurations: earlier };
-  return { dir: settings.out ?? join("runs", `${benchmark.name}-${split}`), arms, benchmark, host, profile, plan };
+  const dir = settings.out ?? join("runs", `${benchmark.name}-${split}`);
+  return { settings, dir, arms, benchmark, host, limits, profile, plan };
 }
 
 async function loadArms(references: readonly string[]): Promise<LoadedArm[]> {

@@ -1,5 +1,6 @@
 import type { LoadedArm } from "../arms/load.js";
 import { shuffled } from "../config/seeded.js";
+import type { Journal } from "../ledger/writer.js";
 import { episodeKey } from "./books.js";
 import type { Directory } from "./directory.js";
 import type { Episode } from "./episode.js";
@@ -13,8 +14,9 @@ export function pendingEpisodes(directory: Directory, arms: readonly LoadedArm[]
       shuffled(arms, `${seed} ${task} ${repeat}`).flatMap((arm) => {
         const { books, writer } = directory.chain(arm.name);
         const { attempts = 0, settled = false } = books.episodes.get(episodeKey({ task, repeat })) ?? {};
-        if (settled) return [];
-        return [{ task, repeat, arm, journal: writer.journal({ arm: arm.name, task, repeat, attempt: attempts + 1 }) }];
+        let attempt = attempts;
+        const nextJournal = (): Journal => writer.journal({ arm: arm.name, task, repeat, attempt: ++attempt });
+        return settled ? [] : [{ task, repeat, arm, nextJournal }];
       }),
     ),
   );

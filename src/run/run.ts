@@ -7,7 +7,7 @@ import { type Episode, runEpisode } from "./episode.js";
 import { type Prepared, prepare } from "./prepare.js";
 import { pendingEpisodes } from "./queue.js";
 import { schedule, stop } from "./schedule.js";
-import { type RunOptions, type RunSettings, readSettings } from "./settings.js";
+import { type RunOptions, readSettings } from "./settings.js";
 import { witness } from "./witness.js";
 
 export interface Interrupts {
@@ -39,7 +39,7 @@ export async function run(options: RunOptions, controls: RunControls = {}): Prom
   try {
     directory = await openDirectory(prepared.dir, prepared.plan);
     controls.onOpen?.(prepared.dir);
-    return await settle({ settings, prepared, directory, host }, controls);
+    return await settle(prepared, { directory, host }, controls);
   } finally {
     directory?.close();
     await host.close();
@@ -47,15 +47,11 @@ export async function run(options: RunOptions, controls: RunControls = {}): Prom
 }
 
 async function settle(
-  {
-    settings,
-    prepared,
-    directory,
-    host,
-  }: { settings: RunSettings; prepared: Prepared; directory: Directory; host: StartedHost },
+  prepared: Prepared,
+  { directory, host }: { directory: Directory; host: StartedHost },
   { listen, onProgress }: RunControls,
 ): Promise<RunResult> {
-  const { dir, arms, profile } = prepared;
+  const { dir, arms, profile, limits, settings } = prepared;
   const queue = pendingEpisodes(directory, arms);
   const total = directory.manifest.experiment.tasks.length * settings.repeats * arms.length;
   let done = total - queue.length;
@@ -69,16 +65,8 @@ async function settle(
     tokens += cost;
     onProgress?.({ done, total, tokens });
   };
-  const rig = {
-    ...settings,
-    host,
-    actor,
-    profile,
-    signal,
-    onUsage,
-    onServer: server.see,
-    objection: server.objection,
-  };
+  const { see: onServer, objection } = server;
+  const rig = { host, actor, profile, limits, seed: settings.seed, signal, onUsage, onServer, objection };
   const work = async (episode: Episode): ReturnType<typeof runEpisode> => {
     const result = await runEpisode(episode, rig);
     if (result.kind === "end") done++;

@@ -29,7 +29,9 @@ export const runSchema = z.strictObject({
   epsilon: z.number().min(0).max(100).default(0),
   public_tests: z.enum(["first", "all"]).optional(),
   partition: z.enum(["official", "seeded"]).optional(),
-  limits: limitsSchema.prefault({}),
+  observe: z.enum(["screenshot", "text"]).optional(),
+  browser: z.string().optional(),
+  limits: limitsSchema.default({}),
   host_files: z.array(z.string()).default([]),
 });
 
