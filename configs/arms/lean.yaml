@@ -5,6 +5,9 @@ context:
   output_cap: 2000
   fresh_repair: true
   minimal_close: true
+  short_tools: true
+  few_tools: true
+  own_system: true
 stop:
   repairs: 2
   on_repeat: true

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Usage } from "../ledger/events.js";
+import { textOf } from "./content.js";
 import { failed } from "./reply.js";
 import type { ChatRequest, Failed, Message } from "./types.js";
 
@@ -44,6 +45,6 @@ function addedMessages(before: ChatRequest, now: ChatRequest): readonly Message[
 
 /** Half a token for each word is far below what any tokenizer needs. */
 function fewestTokens(messages: readonly Message[]): number {
-  const text = messages.map(({ content }) => content ?? "").join(" ");
+  const text = messages.map(({ content }) => textOf(content)).join(" ");
   return Math.floor((text.match(/\S+/g)?.length ?? 0) / 2);
 }

@@ -26,10 +26,21 @@ export interface AssistantMessage {
   readonly reasoning_content?: string;
 }
 
+/** Parts that hmm does not know pass through. */
+export type Part =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "image_url"; readonly image_url: { readonly url: string } }
+  | { readonly type: string; readonly [field: string]: unknown };
+
+export type Content = string | readonly Part[];
+
+/** A reply as a host sends it back, which may be in parts. */
+export type PastReply = Omit<AssistantMessage, "content"> & { readonly content: Content | null };
+
 export type Message =
-  | { readonly role: "system" | "user"; readonly content: string }
-  | { readonly role: "tool"; readonly tool_call_id: string; readonly content: string }
-  | AssistantMessage;
+  | { readonly role: "system" | "developer" | "user"; readonly content: Content }
+  | { readonly role: "tool"; readonly tool_call_id: string; readonly content: Content }
+  | PastReply;
 
 /** A Chat Completions body. Fields that hmm does not know pass through. */
 export interface ChatRequest {

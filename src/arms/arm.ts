@@ -1,5 +1,6 @@
 import { actionOf } from "../actor/dialects/calls.js";
 import type { ChatRequest } from "../actor/types.js";
+import { applicable } from "./applicable.js";
 import { consult } from "./consult.js";
 import { variables } from "./context.js";
 import { advance, repeats, START } from "./progress.js";
@@ -10,9 +11,10 @@ import { Steps } from "./steps.js";
 import type { Arm, ArmContext, Ending, Step } from "./types.js";
 
 /** Every shipped arm is this function under other settings. A request is answered by the first part that can. */
-export function openArm(settings: ArmSettings, context: ArmContext): Arm {
+export function openArm(given: ArmSettings, context: ArmContext): Arm {
+  const settings = applicable(given, context);
   const { journal, adapter, meter } = context;
-  const steps = new Steps(journal, adapter);
+  const steps = new Steps(context);
   const reuse = new Reuse(settings.graph, journal, steps);
   let progress = START;
   let number = 0;
@@ -26,7 +28,7 @@ export function openArm(settings: ArmSettings, context: ArmContext): Arm {
   }
 
   function fromHarness({ tools, messages }: ChatRequest): Step | null {
-    if (!settings.fuse || messages.at(-1)?.role !== "tool") return null;
+    if (!settings.fuse || !adapter.check || messages.at(-1)?.role !== "tool") return null;
     const wrote = progress.latest?.effect.kind === "write" && progress.latest.receipt.exit === 0;
     if (!wrote && progress.check !== "passed") return null;
     const check = wrote ? steps.releaseOne(adapter.check, tools) : null;

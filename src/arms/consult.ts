@@ -19,16 +19,18 @@ export interface Decision extends Reading {
 export async function consult(
   { request, number, progress }: { request: ChatRequest; number: number; progress: Progress },
   settings: ArmSettings,
-  { meter, adapter, actor }: ArmContext,
+  { meter, adapter, actor, openEnded }: ArmContext,
 ): Promise<Decision | Ending | Halt> {
   const syntax = settings.one_call ? "text" : actor.dialect;
   const dialect = syntax === "text" ? textDialect(adapter) : toolsDialect;
   const prompts = settings.prompts[syntax];
-  const shaped = shapeContext(request, progress, { economies: settings.context, prompts, adapter });
+  const leaner = adapter.economize?.(request, settings.context, progress) ?? request;
+  const shaped = shapeContext(leaner, progress, { economies: settings.context, prompts, adapter });
+  const scene = openEnded ? { system: "", example: [] } : shaped.scene;
   const think = settings.think === "after_failure" ? progress.failures > 0 : undefined;
   const ask: Ask = {
-    system: fill(shaped.scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
-    example: shaped.scene.example,
+    system: fill(scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
+    example: scene.example,
     plan: settings.graph.write ? settings.prompts.plan : null,
     // vLLM matches stop strings inside the reasoning too.
     stopAtPlanEnd: settings.stop.at_plan_end && !(think ?? actor.thinks),
@@ -39,10 +41,12 @@ export async function consult(
   if (reply.kind === "overflow") return { kind: "end", outcome: "overflow" };
   if (reply.kind === "halt") return reply;
   const reading = dialect.decode(reply, request, ask);
-  return { kind: "decision", call: reply.call, reminder: reading.malformed ? prompts.reminder : undefined, ...reading };
+  const reminder = reading.malformed && !openEnded ? prompts.reminder : undefined;
+  return { kind: "decision", call: reply.call, reminder, ...reading };
 }
 
 /** The check as a person would type it, and as a node of a graph. */
-function describeCheck(check: Action): { check: string; check_node: string } {
+function describeCheck(check: Action | null): { check: string; check_node: string } {
+  if (!check) return { check: "", check_node: "" };
   return { check: String(Object.values(check.args)[0]), check_node: JSON.stringify(check) };
 }

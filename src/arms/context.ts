@@ -1,12 +1,11 @@
+import { isText, mapText, partsOf, textOf } from "../actor/content.js";
 import { actionOf } from "../actor/dialects/calls.js";
-import type { AssistantMessage, ChatRequest, Message } from "../actor/types.js";
+import type { ChatRequest, Message, PastReply } from "../actor/types.js";
 import type { HostAdapter } from "../bench/types.js";
 import { canonical } from "../config/hash.js";
 import { fill } from "../config/template.js";
 import type { Progress } from "./progress.js";
-import type { ArmSettings, Prompts, Scene } from "./settings.js";
-
-type Economies = ArmSettings["context"];
+import type { Economies, Prompts, Scene } from "./settings.js";
 
 /** What the actor is shown for one call. With every economy off, that is the host's request as it came. */
 export function shapeContext(
@@ -26,7 +25,9 @@ export function shapeContext(
   }
   const kept = economies.latest_only ? latestOnly(request.messages, progress, adapter) : request.messages;
   const messages = kept.map((message) => {
-    if (message.role === "tool") return { ...message, content: capped(message.content, economies.output_cap) };
+    if (message.role === "tool") {
+      return { ...message, content: mapText(message.content, (text) => capped(text, economies.output_cap)) };
+    }
     return message.role === "assistant" && economies.drop_reasoning ? withoutReasoning(message) : message;
   });
   return { request: { ...request, messages }, scene: (progress.latest && prompts.next) || prompts.first };
@@ -38,14 +39,18 @@ export function variables({ messages }: ChatRequest, progress: Progress, economi
     ([path, { args }]) => `${path}:\n${typeof args.content === "string" ? args.content.trimEnd() : canonical(args)}`,
   );
   return {
-    task: messages.flatMap(({ role, content }) => (role === "user" ? [content] : [])).join("\n\n"),
+    task: messages.flatMap(({ role, content }) => (role === "user" ? [textOf(content)] : [])).join("\n\n"),
     files: files.join("\n\n"),
     output: capped(progress.latest?.receipt.output.trimEnd() ?? "", economies.output_cap),
   };
 }
 
-function afresh({ messages }: ChatRequest, content: string): Message[] {
-  return [...messages.filter(({ role }) => role === "system"), { role: "user", content }];
+/** What the user showed is part of the task, and no template can hold it. */
+function afresh({ messages }: ChatRequest, text: string): Message[] {
+  const standing = messages.filter(({ role }) => role === "system" || role === "developer");
+  const said = messages.flatMap((message) => (message.role === "user" ? partsOf(message.content) : []));
+  const shown = said.filter((part) => !isText(part));
+  return [...standing, { role: "user", content: shown.length > 0 ? [...partsOf(text), ...shown] : text }];
 }
 
 /** Keeps what the user said, the latest write of each file, and the latest reply with its receipts. */
@@ -69,7 +74,7 @@ function latestOnly(messages: readonly Message[], { files }: Progress, adapter: 
 }
 
 /** The fields stay, empty: DeepSeek's API rejects a turn with tool calls that lacks `reasoning_content`. */
-function withoutReasoning(message: AssistantMessage): AssistantMessage {
+function withoutReasoning(message: PastReply): PastReply {
   return {
     ...message,
     ...(message.tool_calls?.length ? { content: null } : {}),

@@ -54,6 +54,11 @@ export const armSchema = z.strictObject({
       output_cap: limit.nullable().default(null),
       fresh_repair: z.boolean().default(false),
       minimal_close: z.boolean().default(false),
+      short_tools: z.boolean().default(false),
+      few_tools: z.boolean().default(false),
+      own_system: z.boolean().default(false),
+      /** Rewrites history, and applies the stop rules, in a conversation that is no benchmark's task. */
+      in_conversations: z.boolean().default(false),
     })
     .prefault({}),
   stop: z
@@ -70,5 +75,6 @@ export const armSchema = z.strictObject({
 });
 
 export type ArmSettings = Omit<z.infer<typeof armSchema>, "name" | "control">;
+export type Economies = ArmSettings["context"];
 export type Prompts = z.infer<typeof dialectPrompts>;
 export type Scene = z.infer<typeof scene>;

@@ -4,6 +4,7 @@ import type { Effect, HostAdapter } from "../bench/types.js";
 import type { Action, Receipt } from "../graph/types.js";
 import type { EventOf } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
+import type { ArmContext } from "./types.js";
 
 /** An action that has run. */
 export interface Completed {
@@ -23,10 +24,13 @@ export interface Released {
 export class Steps {
   readonly #journal: Journal;
   readonly #adapter: HostAdapter;
+  readonly #newId: () => string;
   readonly #ids = new Set<string>();
   readonly #pending = new Map<string, { number: number; action: Action; declared: boolean }>();
 
-  constructor(journal: Journal, adapter: HostAdapter) {
+  constructor(context: ArmContext) {
+    const { journal, adapter } = context;
+    this.#newId = () => context.newId?.() ?? "";
     this.#journal = journal;
     this.#adapter = adapter;
   }
@@ -36,7 +40,7 @@ export class Steps {
     const numbers: number[] = [];
     const calls = message.tool_calls.map((call) => {
       const number = this.#ids.size + 1;
-      let { id } = call;
+      let id = call.id === "" || this.#ids.has(call.id) ? this.#newId() : call.id;
       // Nine letters and digits, the one form that Mistral's templates accept.
       for (let n = number; id === "" || this.#ids.has(id); n++) id = `hmm${String(n).padStart(6, "0")}`;
       const action = actionOf(call);

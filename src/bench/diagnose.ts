@@ -60,7 +60,7 @@ async function play(stage: Stage, id: string, files: Files | null) {
   for (const [path, content] of Object.entries(files ?? { [environment.adapter.answerFile]: "" })) {
     await environment.act({ tool: "write_file", args: { path, content } });
   }
-  const receipt = files && (await environment.act(environment.adapter.check));
+  const receipt = files && environment.adapter.check && (await environment.act(environment.adapter.check));
   const score = await environment.score().finally(environment.close);
   const check = receipt && receipt.exit !== 0 ? receipt.output.replaceAll("\n", "; ").slice(-300) || "no output" : null;
   return { check, score, solved: score.passed === score.total };

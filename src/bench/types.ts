@@ -1,5 +1,8 @@
-import type { Tool } from "../actor/types.js";
+import type { ChatRequest, Tool } from "../actor/types.js";
+import type { Progress } from "../arms/progress.js";
+import type { Economies } from "../arms/settings.js";
 import type { Action, Receipt } from "../graph/types.js";
+import type { Limits } from "../hosts/limits.js";
 import type { Score } from "../ledger/events.js";
 import type { Partition } from "../ledger/manifest.js";
 
@@ -9,6 +12,10 @@ export interface Benchmark {
   /** Settings that change what a task shows or demands, such as `public_tests`. */
   readonly protocol: Readonly<Record<string, string | number | boolean>>;
   readonly partition: Partition;
+  /** Defaults for the host's limits, where the benchmark's protocol names some. */
+  readonly limits?: Partial<Limits>;
+  /** Throws a UsageError, naming the flag that helps, where this actor cannot take part. */
+  admit?(actor: { readonly model: string; readonly vision: boolean; readonly dialect: "tools" | "text" }): void;
   /** Readies what episodes run in. Throws a UsageError, with the fix, where that cannot be had. */
   start(options: { readonly sandbox: "bubblewrap" | "none" }): Promise<Stage>;
 }
@@ -35,10 +42,12 @@ export interface Environment {
 /** What an arm may know about a host's actions. */
 export interface HostAdapter {
   effectOf(action: Action): Effect;
-  /** The declared check. */
-  readonly check: Action;
+  /** The declared check. Without one, the economies that need it are off. */
+  readonly check: Action | null;
   /** The file that a bare code block is written to. */
   readonly answerFile: string;
+  /** Applies the economies that take knowledge of this host, before any other. With all off it changes nothing. */
+  economize?(request: ChatRequest, economies: Economies, progress: Progress): ChatRequest;
 }
 
 /** `other` is a possible write to any file. */

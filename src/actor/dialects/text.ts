@@ -1,6 +1,7 @@
 import { extname } from "node:path";
 import type { HostAdapter } from "../../bench/types.js";
 import { type Action, DONE } from "../../graph/types.js";
+import { joined } from "../content.js";
 import type { Message } from "../types.js";
 import { actionOf, callOf, introduce } from "./calls.js";
 import { readScript, type Statement, writeStatement } from "./script.js";
@@ -44,7 +45,7 @@ function actionsOf(statements: readonly Statement[], { answerFile, check }: Host
   const answer = blocks.find(({ code }) => /^(def|class) /m.test(code)) ?? blocks[0];
   return statements.flatMap((statement): Action[] => {
     if (statement.kind === "run") return [{ tool: "run", args: { command: statement.command } }];
-    if (statement.kind !== "code") return [statement.kind === "check" ? check : { tool: DONE, args: {} }];
+    if (statement.kind !== "code") return statement.kind === "done" ? [{ tool: DONE, args: {} }] : check ? [check] : [];
     return statement === answer ? [{ tool: "write_file", args: { path: answerFile, content: statement.code } }] : [];
   });
 }
@@ -55,7 +56,7 @@ function asText(message: Message, adapter: HostAdapter): Message {
   if (message.role !== "assistant") return message;
   const { tool_calls: calls = [], ...reply } = message;
   const script = (): string => calls.map((call) => writeStatement(statementOf(actionOf(call), adapter))).join("\n");
-  return { ...reply, content: reply.content || script() };
+  return { ...reply, content: reply.content?.length ? reply.content : script() };
 }
 
 function statementOf(action: Action, adapter: HostAdapter): Statement {
@@ -72,7 +73,7 @@ function joinTurns(messages: readonly Message[]): Message[] {
   for (const message of messages) {
     const before = turns.at(-1);
     if (before?.role !== "user" || message.role !== "user") turns.push(message);
-    else turns[turns.length - 1] = { role: "user", content: `${before.content}\n${message.content}` };
+    else turns[turns.length - 1] = { role: "user", content: joined(before.content, message.content) };
   }
   return turns;
 }

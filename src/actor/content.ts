@@ -1,0 +1,28 @@
+import type { Content, Part } from "./types.js";
+
+/** The words of a message, without its images or other parts. */
+export function textOf(content: Content | null | undefined): string {
+  return partsOf(content ?? "")
+    .filter(isText)
+    .map(({ text }) => text)
+    .join("\n");
+}
+
+export function mapText(content: Content, change: (text: string) => string): Content {
+  if (typeof content === "string") return change(content);
+  return content.map((part) => (isText(part) ? { ...part, text: change(part.text) } : part));
+}
+
+/** Plain text stays plain, since not every server takes parts. */
+export function joined(first: Content, second: Content): Content {
+  if (typeof first === "string" && typeof second === "string") return `${first}\n${second}`;
+  return [...partsOf(first), ...partsOf(second)];
+}
+
+export function partsOf(content: Content): readonly Part[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}
+
+export function isText(part: Part): part is Extract<Part, { type: "text" }> {
+  return part.type === "text";
+}
