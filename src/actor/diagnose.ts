@@ -7,7 +7,7 @@ import type { Weights } from "./embedded/weights.js";
 import { diagnoseEndpoint } from "./endpoint/diagnose.js";
 import type { Profile } from "./profile.js";
 
-/** Makes up to two short calls to an endpoint. For an embedded actor, it downloads nothing and loads no model. */
+/** Makes up to three calls, with short replies, to an endpoint. For an embedded actor, it downloads nothing and loads no model. */
 export async function diagnoseActor(profile: Profile): Promise<Finding[]> {
   const { source } = profile;
   return source.kind === "endpoint" ? diagnoseEndpoint(source, profile) : [await library(), weights(source)];

@@ -11,10 +11,9 @@ withoutUserEndpoint();
 const CACHED = { prompt_tokens_details: { cached_tokens: 0 } };
 const reading = (most, details) => (body) => ({
   content: "Yes",
-  usage: counts(Math.min(tokensIn(body.messages), most), 1, details),
+  usage: counts(Math.min(tokensIn([body.messages, body.tools]), most), 1, details),
 });
-const refusing = (body, call) =>
-  call === 1 ? reading(999, CACHED)(body) : { status: 400, error: "prompt is too long" };
+const refusing = (body, call) => (call < 3 ? reading(999, CACHED)(body) : { status: 400, error: "prompt is too long" });
 
 test.each([
   ["a sound server", reading(Infinity, CACHED), {}, []],
@@ -22,6 +21,7 @@ test.each([
   ["no counts", () => ({ content: "Yes", usage: null }), {}, [/^usage fail .*include_usage/]],
   ["a dropped prompt", reading(4096, CACHED), {}, [/^context fail .*read 4096 tokens.*OLLAMA_CONTEXT_LENGTH/]],
   ["a small context", refusing, {}, [/^context warn .*overflow/]],
+  ["tools left out", ({ messages }) => reading(Infinity, CACHED)({ messages }), {}, [/^tools warn .*--dialect text/]],
   ["no key", reading(Infinity, CACHED), { key: "right" }, [/^actor fail .*set OPENAI_API_KEY/]],
   ["another model", reading(Infinity, CACHED), { models: ["other"] }, [/^model warn .*--model/]],
 ])("%s", async (_, script, options, expected) => {

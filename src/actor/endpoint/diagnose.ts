@@ -3,7 +3,7 @@ import type { Usage } from "../../ledger/events.js";
 import { RAISE_CONTEXT } from "../dropped.js";
 import { bodyFor } from "../meter.js";
 import type { Profile } from "../profile.js";
-import type { Message, Reply, Tool } from "../types.js";
+import type { ChatRequest, Message, Reply, Tool } from "../types.js";
 import { type Address, withoutPath } from "./address.js";
 import { listModels, openEndpoint } from "./client.js";
 
@@ -23,13 +23,12 @@ const TOOL: Tool = {
 
 export async function diagnoseEndpoint(address: Address, profile: Profile): Promise<Finding[]> {
   const { actor, close } = openEndpoint(address, profile);
-  const ask = (messages: Message[]): Promise<Reply> => {
-    const request = { messages, ...(profile.dialect === "tools" && { tools: [TOOL] }) };
+  const ask = (request: ChatRequest): Promise<Reply> => {
     const body = bodyFor({ ...profile, max_tokens: 16 }, request, { seed: 0, think: false });
     return actor(body, { signal: new AbortController().signal });
   };
   try {
-    const short = await ask([SYSTEM, QUESTION]);
+    const short = await ask({ messages: [SYSTEM, QUESTION] });
     if (short.kind === "failed") return [{ name: "actor", status: "fail", detail: short.reason }];
     const answers: Finding = {
       name: "actor",
@@ -41,7 +40,10 @@ export async function diagnoseEndpoint(address: Address, profile: Profile): Prom
       const fix = "use a server that honours stream_options.include_usage";
       return [...found, { name: "usage", status: "fail", detail: "the server reports no token counts", fix }];
     }
-    const long = await ask([SYSTEM, ...HISTORY, QUESTION]);
+    if (profile.dialect === "tools") {
+      found.push(tools(short.usage, await ask({ messages: [SYSTEM, QUESTION], tools: [TOOL] })));
+    }
+    const long = await ask({ messages: [SYSTEM, ...HISTORY, QUESTION] });
     return [...found, counts(short.usage, long), longPrompt(short.usage, long)];
   } finally {
     await close();
@@ -55,9 +57,19 @@ async function unlisted(address: Address, model: string): Promise<Finding[]> {
   return [{ name: "model", status: "warn", detail: `the server does not list "${model}"`, fix: "check --model" }];
 }
 
+/** llama-server accepts tools for a model whose template has no place for them, and leaves them out. */
+function tools(without: Usage, offered: Reply): Finding {
+  const name = "tools";
+  if (offered.kind === "failed") return { name, status: "fail", detail: offered.reason };
+  if (offered.usage?.input !== without.input)
+    return { name, status: "ok", detail: "the server shows tools to the model" };
+  const detail = "tools add no tokens to the prompt, so the model is probably not shown them";
+  return { name, status: "warn", detail, fix: "use --dialect text" };
+}
+
 function counts(short: Usage, long: Reply): Finding {
   const name = "usage";
-  // vLLM leaves the details out until something is cached, which the second call's shared start is.
+  // vLLM leaves the details out until something is cached, which a later call's shared start is.
   const cached = short.cached ?? (long.kind === "answered" ? long.usage?.cached : null) ?? null;
   if (cached !== null) return { name, status: "ok", detail: "the server reports token counts, cached ones too" };
   return {
