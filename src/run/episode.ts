@@ -59,7 +59,7 @@ async function attempt({ task, repeat, arm, nextJournal }: Episode, rig: Rig): P
     const seed = seedFor(`${rig.seed} ${task} ${repeat}`);
     const meter = openMeter({ actor, profile, journal, seed, signal, onUsage, onServer });
     const openArm = (adapter: HostAdapter): Arm => arm.open({ meter, journal, adapter, actor: profile });
-    const ending = await rig.host.play(environment, openArm, rig);
+    const ending = await rig.host.play(environment, openArm, { ...rig, meter });
     if (ending.kind === "halt") return ending;
     const ms = Math.round(performance.now() - started);
     const score = await environment.score();

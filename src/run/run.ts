@@ -34,7 +34,8 @@ export interface RunResult extends Standing {
 export async function run(options: RunOptions, controls: RunControls = {}): Promise<RunResult> {
   const settings = readSettings(options);
   const prepared = await prepare(settings);
-  const host = await prepared.host.start(prepared.benchmark, { sandbox: settings.sandbox });
+  const text = prepared.profile.dialect === "text" || prepared.arms.some(({ record }) => record.settings.one_call);
+  const host = await prepared.host.start(prepared.benchmark, { sandbox: settings.sandbox, text });
   let directory: Directory | undefined;
   try {
     directory = await openDirectory(prepared.dir, prepared.plan);
