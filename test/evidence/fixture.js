@@ -37,13 +37,9 @@ export function writeRun(dir, options = {}) {
 
 /** Changes a chain and seals it again, as a forger would: only the audit of its content can then object. */
 export function forge(dir, arm, change) {
-  const entries = linesOf(dir, arm).map((line) => {
-    const { hash: _, ...entry } = JSON.parse(line);
-    return entry;
-  });
-  const result = change(entries);
+  const entries = linesOf(dir, arm).map((line) => JSON.parse(`{${line.slice(line.indexOf(",") + 1)}`));
+  change(entries);
   writeChain(dir, arm, entries);
-  return result;
 }
 
 export function chainPath(dir, arm) {

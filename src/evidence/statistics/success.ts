@@ -10,7 +10,7 @@ const FEW_CLUSTERS = 52;
 export interface SuccessTest {
   readonly verdict: Verdict;
   readonly points: number;
-  /** The 90% interval. Null without pairs. */
+  /** The 90% interval. Null where there are only totals. */
   readonly interval: Interval | null;
   /** The smallest margin, in whole points, that would be supported. At 0 the candidate is better. */
   readonly supported_margin: number | null;
@@ -24,18 +24,20 @@ export function testSuccess(clusters: readonly Cluster[], margin: number): Succe
   const gained = sum(clusters, (cluster) => cluster.gained) / pairs;
   const lost = sum(clusters, (cluster) => cluster.lost) / pairs;
   const difference = gained - lost;
-  // The variance of the cluster means, each weighted by its size as it is in the pooled difference.
-  const squares = sum(clusters, (it) => ((it.gained - it.lost - difference * it.size) / (pairs / count)) ** 2);
-  const variance = squares / Math.max(count - 1, 1);
+  const means = clusters.map((it) => (it.gained - it.lost) / it.size);
+  const centre = sum(means, (mean) => mean) / count;
+  const variance = sum(means, (mean) => (mean - centre) ** 2) / Math.max(count - 1, 1);
   const effective = variance < 1e-12 ? count : (gained + lost - difference ** 2) / (variance / count);
-  const n = Math.min(Math.max(effective, count), pairs);
+  // Kish's factor, 1 for clusters of one size. Without it, a few large families pass for many independent tasks.
+  const evenness = pairs ** 2 / sum(clusters, ({ size }) => size ** 2) / count;
+  const n = Math.min(Math.max(effective, count), pairs) * evenness;
   const quantile = pairs === count ? normalQuantile(1 - ALPHA) : tQuantile(1 - ALPHA, Math.max(count - 1, 1));
   const [low, high] = tango(gained * n, lost * n, n, quantile);
   const supports = (points: number): boolean => count >= fewestClusters(points) && 100 * low > -points;
   const verdict = supports(margin) ? "supported" : 100 * high < -margin ? "refuted" : "inconclusive";
   const effect = difference + margin / 100;
   // The score test takes its variance at the margin, where at least that share of pairs must differ.
-  const needed = sampleSize(Math.max(variance, (margin / 100) * (1 - margin / 100)), effect, ALPHA);
+  const needed = sampleSize(Math.max(variance, (margin / 100) * (1 - margin / 100)) / evenness, effect, ALPHA);
   return {
     verdict,
     points: rounded(100 * difference),
