@@ -19,7 +19,14 @@ const SECOND_READINGS: Readonly<Record<string, string>> = {
 };
 
 /** CPU seconds for one call, where the reference is slow. These also start first, so that they do not finish last. */
-const SLOW: Readonly<Record<string, number>> = { "HumanEval/15": 6, "HumanEval/130": 4, "HumanEval/139": 10 };
+const SLOW: Readonly<Record<string, number>> = {
+  "Mbpp/84": 4,
+  "Mbpp/123": 10,
+  "Mbpp/255": 30,
+  "HumanEval/15": 6,
+  "HumanEval/130": 4,
+  "HumanEval/139": 10,
+};
 
 /** Where the expected values were too large to store, the tests run the reference beside the answer. */
 const AGAINST_REFERENCE = /assertion\((\w+\(\*inp\)), ref_func\(\*inp\), 0\)/;

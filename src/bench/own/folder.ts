@@ -31,7 +31,7 @@ const taskSchema = z.strictObject({
   mounts: list.optional(),
   setup: text.optional(),
   cpu_seconds: z.number().positive().max(3600).default(60),
-  memory_mib: z.int().positive().default(2048),
+  memory_mib: z.int().positive().default(4096),
 });
 
 /** A folder with one folder for each task, in any language. benchmark.yaml holds what the tasks share. */

@@ -1,9 +1,9 @@
 """Prepares hidden tests once, for all the answers that they will judge."""
 
 import json
-from hashlib import sha256
 from marshal import dumps
 
+from .plain import digest
 from .program import Program
 from .suite import Suite, build
 
@@ -30,13 +30,6 @@ def compile_to(result, prompt, setup, tests, entry, guarded, rehearsal):
             suite.run(test)
     with open(result, "wb") as file:
         file.write(dumps((code, {index: known for index, known in digests.items() if known})))
-
-
-def digest(value):
-    try:
-        return sha256(dumps(value, 2)).digest()  # Later versions of the format depend on reference counts.
-    except ValueError:
-        return None
 
 
 def guard_comparisons(source):

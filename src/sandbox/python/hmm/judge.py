@@ -6,7 +6,7 @@ from binascii import a2b_base64
 from marshal import loads
 from os import getpid, write
 
-from .compiler import digest
+from .plain import digest
 from .program import Program, read
 from .suite import Suite
 

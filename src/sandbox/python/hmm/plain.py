@@ -1,9 +1,11 @@
 """Reduces what a solution returns to data whose comparisons the solution does not control."""
 
 import builtins
+from _pickle import Pickler
 from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, UserString, defaultdict, deque
 from fractions import Fraction
-from types import MappingProxyType
+from hashlib import sha256
+from types import MappingProxyType, SimpleNamespace
 
 # The functions below keep these builtins, whatever a solution does to the shared ones.
 __builtins__ = dict(vars(builtins))
@@ -30,10 +32,32 @@ class Opaque:
         return f"<{self.name} object>"
 
 
+class BuiltinsOnly(Pickler):
+    """Pickle walks exact builtin types at the speed of C, and asks here about any other."""
+
+    def reducer_override(self, _):
+        raise ValueError
+
+
+def is_builtin(value, write=len):
+    pickler = BuiltinsOnly(SimpleNamespace(write=write), 4)
+    pickler.fast = True  # Without a memo, what is written depends on the value alone.
+    try:
+        pickler.dump(value)
+        return True
+    except (ValueError, RecursionError):
+        return False
+
+
+def digest(value):
+    hashed = sha256()
+    return hashed.digest() if is_builtin(value, hashed.update) else None
+
+
 def plain(value, named=()):
     """`value` itself where it is plain already. Instances of the `named` classes are what the tests asked for."""
     kind = type(value)
-    if id(kind) in ATOMS:
+    if id(kind) in ATOMS or is_builtin(value):
         return value
     if is_named(kind, named):
         return Opaque(value) if equals_anything(value) else value
@@ -53,8 +77,6 @@ def plain(value, named=()):
 
 def reduce_all(items, named):
     """The reduced items, or None if none of them changed."""
-    if ATOMS.issuperset(map(id, map(type, items()))):
-        return None
     reduced = [plain(item, named) for item in items()]
     return None if all(new is old for new, old in zip(reduced, items())) else reduced
 
