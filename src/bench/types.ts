@@ -1,7 +1,8 @@
-import type { ChatRequest, Tool } from "../actor/types.js";
+import type { ChatRequest, Content, Tool } from "../actor/types.js";
 import type { Progress } from "../arms/progress.js";
 import type { Economies } from "../arms/settings.js";
 import type { Action, Receipt } from "../graph/types.js";
+import type { View } from "../graph/view.js";
 import type { Limits } from "../hosts/limits.js";
 import type { Score } from "../ledger/events.js";
 import type { Partition } from "../ledger/manifest.js";
@@ -32,6 +33,8 @@ export interface Environment {
   readonly instruction: string;
   readonly tools: readonly Tool[];
   readonly adapter: HostAdapter;
+  /** What a page shows now. The host ends each request with it, and never keeps it in the history. */
+  view?(): Promise<Content>;
   /** An unknown tool, or wrong arguments, give a failed receipt that says so. */
   act(action: Action): Promise<Receipt>;
   /** Runs the hidden tests on what the episode left. */
@@ -48,6 +51,16 @@ export interface HostAdapter {
   readonly answerFile: string;
   /** Applies the economies that take knowledge of this host, before any other. With all off it changes nothing. */
   economize?(request: ChatRequest, economies: Economies, progress: Progress): ChatRequest;
+  /** Present where the actions work a web page. */
+  readonly page?: PageAdapter;
+}
+
+export interface PageAdapter {
+  readonly observe: "screenshot" | "text";
+  /** The view in the host's latest request. */
+  shown(): View;
+  /** Sets the image pixels to a page pixel, for screenshots and for the coordinates of actions alike. */
+  setScale(scale: number): void;
 }
 
 /** `other` is a possible write to any file. */

@@ -46,6 +46,11 @@ let identity: string | undefined;
 /** Bytecode belongs to one version of Python, which the real name of its program tells. */
 function compilerIdentity(): string {
   const source = (name: string): string => readFileSync(packaged("src", "sandbox", "python", "hmm", name), "utf8");
-  identity ??= fingerprint([realpathSync(findPython().path), source("compiler.py"), source("suite.py"), source("plain.py")]);
+  identity ??= fingerprint([
+    realpathSync(findPython().path),
+    source("compiler.py"),
+    source("suite.py"),
+    source("plain.py"),
+  ]);
   return identity;
 }

@@ -41,10 +41,11 @@ export class Judge {
   /** Runs under the task's time limit. If that is too short for the reference on this machine, runs again with more. */
   async patiently<T extends Outcome>(task: PythonTask, run: (limits: Time) => Promise<T>): Promise<T> {
     const usual = task.cpuSeconds ?? CPU_SECONDS;
-    const outcome = await run(timeLimits(usual));
+    const first = Math.max(usual, (await this.#allowances.get(task)) ?? 0);
+    const outcome = await run(timeLimits(first));
     if (outcome.limit !== "cpu") return outcome;
     const allowed = await remember(this.#allowances, task, () => this.#allowance(task));
-    return allowed > usual ? run(timeLimits(allowed)) : outcome;
+    return allowed > first ? run(timeLimits(allowed)) : outcome;
   }
 
   /** The hidden tests as bytecode, made once, in a process that no answer has touched. */
@@ -58,7 +59,7 @@ export class Judge {
     const { limit, cpuSeconds } = await this.#borrow((sandbox) =>
       this.#test(sandbox, task, answer, timeLimits(LONGEST_SECONDS)),
     );
-    return limit ? 0 : Math.ceil(SLACK * cpuSeconds);
+    return limit ? 0 : Math.round(SLACK * cpuSeconds);
   }
 
   async #test(sandbox: Sandbox, task: PythonTask, answer: Answer | null, time: Time) {
@@ -92,7 +93,11 @@ function verdictOf({ result, limit, exit }: Outcome, token: string, total: numbe
   if (limit === "cpu" || limit === "wall") return { passed, total, result: "timed out" };
   const failure = reports.find((report) => report.startsWith("failed "))?.slice("failed ".length);
   const cause = limit ? `reached ${describeLimit(limit, limits)}` : failure;
-  return { passed, total, result: `failed: ${cause ?? `the process ended (exit ${exit}) before the tests did`}` };
+  return {
+    passed,
+    total,
+    result: `failed: ${cause ?? `the process ended (${exit === null ? "with its sandbox" : `exit ${exit}`}) before the tests did`}`,
+  };
 }
 
 function remember<K, V>(memory: Map<K, V>, key: K, make: () => V): V {

@@ -98,7 +98,9 @@ def reduce_object(value, kind, named):
     if not is_inert(kind, object):
         return Opaque(value)
     if hasattr(kind, "__next__") and is_native(kind) and not hasattr(kind, "read"):
-        return (plain(item, named) for item in value)
+        items = (plain(item, named) for item in value)
+        items.__qualname__ = kind.__name__
+        return items
     return value
 
 

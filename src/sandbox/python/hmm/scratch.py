@@ -51,7 +51,7 @@ class Scratch:
 
     def remove(self):
         if self.home:
-            os.execv("/bin/sh", ["sh", "-c", 'chmod -R u+rwx "$0"; rm -rf "$0"', self.home])
+            os.execv("/bin/sh", ["sh", "-c", 'chmod -Rf u+rwx "$0"; rm -rf "$0"', self.home])
 
 
 def size_of_tmpfs(folder):
