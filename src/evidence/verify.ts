@@ -31,7 +31,7 @@ export async function verify(dir: string): Promise<Verification> {
   const unchecked = [
     transcripts.missing.size > 0 &&
       `${counted(transcripts.missing.size, "text")} missing from transcripts/, and with them whether ` +
-        "`contains` and `equals` guards held and whether substituted arguments were free of placeholders",
+        "guards on output and pages held and whether substituted arguments were free of placeholders",
     !aggregated && `${AGGREGATE_FILE}, which is not there: \`hmm aggregate\` writes it`,
     ...run.chains.map(({ chain, torn }) => torn && `the last line of ${chainFile(chain)}, which is cut short`),
     ...[...evidence.arms].map(
@@ -65,7 +65,7 @@ function auditAggregate(evidence: Evidence): string | null {
   const first = found.find(({ setting }) => setting.startsWith("ledger.")) ?? found[0];
   if (!first) return null;
   const { setting, left, right } = (Array.isArray(first.left) && Array.isArray(first.right) && inList(first)) || first;
-  return `"${setting}" is ${brief(left)}, and the ledger gives ${brief(right)} (after a resumed run, \`hmm aggregate\` renews it)`;
+  return `"${setting}" is ${brief(left)}, and the ledger gives ${brief(right)} (\`hmm aggregate\` writes it afresh)`;
 }
 
 function inList({ setting, left, right }: Difference): Difference | undefined {

@@ -12,6 +12,7 @@ const LABELS: Record<string, string> = {
   close: "  calls to close",
   repair: "  calls to repair",
   select: "  calls to select",
+  side: "  side calls",
   episode_ms: "seconds",
   call_ms: "  in calls",
 };

@@ -1,4 +1,5 @@
 import type { Decision } from "../evidence/decision.js";
+import { type Evidence, NATIVE } from "../evidence/evidence.js";
 import { verdictOf } from "../evidence/gates/judge.js";
 import { GATES } from "../evidence/gates/names.js";
 import { counted } from "../evidence/numbers.js";
@@ -15,15 +16,12 @@ export function renderDecision(decision: Decision): string {
     const { passed, lines } = judgement.gates[name];
     return lines.map((line, index) => (index === 0 ? [passed ? "pass" : "FAIL", name, line] : ["", "", line]));
   });
-  const earlier = evidence.setting.earlier_configurations;
   return paragraphs(
     heading(evidence.setting),
     table(rows, 3),
     ...claims.map(renderClaim),
     refusals.map((refusal) => `Refused: ${refusal}`).join("\n"),
-    earlier === null
-      ? ""
-      : `Run before on this test split with this actor: ${counted(earlier, "other configuration")}.`,
+    provenance(evidence),
     required.length > 0 ? nextStep(decision) : "",
   );
 }
@@ -41,6 +39,16 @@ export function decisionData({ evidence, judgement, claims, refusals, verdict }:
     refusals,
     claims: claims.map((claim) => ({ ...claim, sentences: claim.comparisons.map(strongestSentence) })),
   };
+}
+
+/** What no gate can judge, but a reader of the verdict should know. */
+function provenance({ run, setting: { earlier_configurations: earlier } }: Evidence): string {
+  const source = run?.manifest.arms[NATIVE]?.source ?? NATIVE;
+  const lines = [
+    earlier !== null && `Run before on this test split with this actor: ${counted(earlier, "other configuration")}.`,
+    source !== NATIVE && `Here ${NATIVE} is ${source}, not the arm that hmm ships.`,
+  ];
+  return lines.filter((line) => line !== false).join("\n");
 }
 
 /** The command that adds or resumes the arms that the gates lack. */

@@ -27,10 +27,8 @@ function shownSaving({ saving: { supported_pct: pct }, metric, control }: Compar
 function shownSuccess({ success: { supported_margin: margin, interval } }: Comparison): string {
   if (margin === null || interval === null) return "and its success rate may be far lower";
   if (margin === 0) return "and its success rate is higher";
-  const bound = `less than ${counted(margin, "point")}`;
-  return interval[1] < 0
-    ? `and its success rate is lower, by ${bound}`
-    : `and it loses ${bound} of success rate, if any`;
+  const bound = counted(margin, "point");
+  return `and its success rate is ${interval[1] < 0 ? `lower, by up to ${bound}` : `at worst ${bound} lower`}`;
 }
 
 function amount(saving: number, size: string, metric: Comparison["metric"]): string {

@@ -41,9 +41,9 @@ test("the comparison is aligned, and says what its totals leave out", async () =
     "cot-only     2/2   2,400  2,400       0      6              0         0%       0%  0.0024",
     "chisel       2/2   1,200  1,200       0      4              4         0%     100%  0.0012",
     "",
-    "chisel against native:    80.00% saved (95%: 80.0% to 80.0% saved; at worst 76.00% saved), as many solved",
+    "chisel against native:    80.00% saved (at worst 76.00% saved), as many solved",
     "  in money:               100.00% more spent: tokens fall, but money rises",
-    "chisel against cot-only:  50.00% saved (95%: 50.0% to 50.0% saved; at worst 40.00% saved), as many solved",
+    "chisel against cot-only:  50.00% saved (at worst 40.00% saved), as many solved",
     "  in money:               50.00% saved",
     "",
     "Not in chisel's tokens: 2 calls of unknown cost; 2 calls (60 tokens) in abandoned attempts.",
@@ -64,6 +64,13 @@ test("missing arms give the command that adds them, and the verdict shows earlie
   expect(exitCode).toBe(1);
   expect(stdout).toContain("hmm run --bench fixture --arm native --arm cot-only --limit 5 --repeats 2 --out 'my run'");
   expect(stdout).toContain("2 other configurations");
+});
+
+test("a native arm that is not the shipped one is pointed out", async () => {
+  const { dir, call } = setUp({ tasks: 1 });
+  const file = join(dir, "run.json");
+  writeFileSync(file, readFileSync(file, "utf8").replace('"source": "native"', '"source": "./native.yaml"'));
+  expect((await call("gates")).stdout).toContain("native is ./native.yaml, not the arm that hmm ships");
 });
 
 test("--require lets only the chosen gates decide", async () => {
@@ -98,7 +105,9 @@ describe("claims", () => {
     const { call, claims } = setUp();
     const supported = await call("gates", claims({ claim: "80% saved", against: "native", min_saving: 80 }));
     expect(supported.exitCode).toBe(0);
-    expect(supported.stdout).toContain("at least 86% fewer tokens than native, and it loses less than 5 points");
+    expect(supported.stdout).toContain(
+      "at least 86% fewer tokens than native, and its success rate is at worst 5 points",
+    );
     expect((await call("gates", claims({ claim: "80% saved", min_saving: 80 }))).exitCode).toBe(1);
     expect((await call("gates", claims({ claim: "Better", min_saving: 10, margin: 0 }))).exitCode).toBe(3);
   });

@@ -1,9 +1,9 @@
 import { certify, graphHash } from "../../graph/certificate.js";
 import { isClosed } from "../../graph/eligible.js";
-import { holds } from "../../graph/guard.js";
 import { DONE, ROOT } from "../../graph/types.js";
-import type { EventOf, NodeRecord } from "../../ledger/events.js";
-import { release, type Texts, type Trace } from "./trace.js";
+import type { EventOf } from "../../ledger/events.js";
+import { refused } from "./guard.js";
+import { release, type Trace } from "./trace.js";
 
 const BOUND = ["request", "graph", "node", "call", "predecessor", "args", "receipt"] as const;
 
@@ -58,14 +58,4 @@ export function auditCertificate(trace: Trace, certificate: EventOf<"certificate
 function selected({ calls }: Trace, selector: number, request: number): boolean {
   const exchange = calls.get(selector);
   return exchange?.call.purpose === "select" && exchange.call.request === request && exchange.reply?.fault === null;
-}
-
-/** A text guard whose texts are not at hand is refused only where no text could have made it true. */
-function refused({ guard }: NodeRecord, receipt: EventOf<"receipt">, texts: Texts): boolean {
-  if (guard.kind === "exit") return holds(guard, { ...receipt, output: "" }) !== true;
-  const [text, output] = [texts(guard.text), texts(receipt.output)];
-  if (typeof text === "string" && typeof output === "string") {
-    return holds({ ...guard, text }, { ...receipt, output }) !== true;
-  }
-  return ["", "x"].every((tried) => holds({ ...guard, text: "x" }, { ...receipt, output: tried }) !== true);
 }

@@ -46,9 +46,11 @@ export function auditTranscripts(dir: string): TranscriptAudit {
 function namedBy(event: Event): string[] {
   if (event.type === "call") return [event.body];
   if (event.type === "reply") return event.message === null ? [] : [event.message];
-  if (event.type === "receipt") return [event.args, event.output];
+  if (event.type === "receipt") return [event.args, event.output, ...(event.view ? [event.view] : [])];
   if (event.type !== "graph") return [];
-  return event.nodes.flatMap(({ args, guard }) => (guard.kind === "exit" ? [args] : [args, guard.text]));
+  return event.nodes.flatMap(({ args, guard }) => {
+    return guard.kind === "exit" ? [args] : [args, guard.kind === "unchanged" ? guard.seen : guard.text];
+  });
 }
 
 function messagesOf(body: unknown): string[] {

@@ -48,7 +48,10 @@ export function evidenceGate({ run, native, exact }: Trial): Ruling {
     tasks.length < MIN_TASKS && `${counted(tasks.length, "task")}, bar ${MIN_TASKS}: a claim needs more tasks`,
     ...[native, exact].map(({ control: { name }, pairs }) => {
       const count = new Set(pairs.flatMap(({ control }) => (solved(control) ? [control.task] : []))).size;
-      return count < MIN_SOLVED && `${name} solved ${counted(count, "task")}, bar ${MIN_SOLVED}: use a stronger actor`;
+      const remedy = tasks.length < MIN_TASKS ? "more tasks" : "a stronger actor";
+      return (
+        count < MIN_SOLVED && `${name} solved ${counted(count, "task")}, bar ${MIN_SOLVED}: a claim needs ${remedy}`
+      );
     }),
     inexact(run, exact),
     actor.scripted && "the actor is declared scripted: a claim needs a real model",

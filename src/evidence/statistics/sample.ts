@@ -3,6 +3,8 @@ import { type Interval, tQuantile } from "./inference.js";
 
 export const ALPHA = 0.01;
 const DRAWS = 10_000;
+/** With fewer clusters, a percentile interval is so much too narrow that it would mislead. */
+const FEWEST_FOR_INTERVAL = 10;
 
 /** Sums over clusters of the control's cost x and the candidate's y. Any claimed saving can be tested from these. */
 type Moments = Record<"n" | "x" | "y" | "xx" | "yy" | "xy", number>;
@@ -25,7 +27,7 @@ export function sampleOf(controls: readonly number[], candidates: readonly numbe
 
 /** The 95% percentile interval of the candidate's total over the control's. */
 export function ratioInterval(sample: Sample): Interval | null {
-  if (sample.moments.n < 2) return null;
+  if (sample.moments.n < FEWEST_FOR_INTERVAL) return null;
   const ratios = Float64Array.from(sample.resamples(), ({ x, y }) => y / x).sort();
   const [low = NaN, high = NaN] = [ratios[DRAWS / 40 - 1], ratios[DRAWS - DRAWS / 40]];
   return Number.isFinite(high) ? [low, high] : null;
