@@ -5,3 +5,4 @@ graph:
   write: true
   execute: true
 prompts: graph
+page_prompts: page-graph

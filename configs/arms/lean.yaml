@@ -8,8 +8,11 @@ context:
   short_tools: true
   few_tools: true
   own_system: true
+  brief_history: true
+  reason_after_failure: true
 stop:
   repairs: 2
   on_repeat: true
   at_plan_end: true
 prompts: lean
+page_prompts: page-lean

@@ -1,4 +1,4 @@
-import type { Content, Part } from "./types.js";
+import type { Content, Message, Part } from "./types.js";
 
 /** The words of a message, without its images or other parts. */
 export function textOf(content: Content | null | undefined): string {
@@ -11,6 +11,17 @@ export function textOf(content: Content | null | undefined): string {
 export function mapText(content: Content, change: (text: string) => string): Content {
   if (typeof content === "string") return change(content);
   return content.map((part) => (isText(part) ? { ...part, text: change(part.text) } : part));
+}
+
+/** Several chat templates insist that user and assistant alternate. */
+export function joinTurns(messages: readonly Message[]): Message[] {
+  const turns: Message[] = [];
+  for (const message of messages) {
+    const before = turns.at(-1);
+    if (before?.role !== "user" || message.role !== "user") turns.push(message);
+    else turns[turns.length - 1] = { role: "user", content: joined(before.content, message.content) };
+  }
+  return turns;
 }
 
 /** Plain text stays plain, since not every server takes parts. */

@@ -12,6 +12,7 @@ export interface Tool {
   readonly function: {
     readonly name: string;
     readonly description?: string;
+    readonly strict?: boolean | null;
     readonly parameters?: { readonly properties?: object; readonly required?: readonly string[]; type?: string };
   };
 }

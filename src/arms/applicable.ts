@@ -1,8 +1,10 @@
+import { forPage } from "./pages.js";
 import type { ArmSettings } from "./settings.js";
 import type { ArmContext } from "./types.js";
 
 /** An arm's settings, less those that cannot work, or would do harm, where the arm is opened. */
 export function applicable(settings: ArmSettings, { adapter, openEnded }: ArmContext): ArmSettings {
+  if (adapter.page) return forPage(withoutCheck(settings), adapter.page);
   if (openEnded && !settings.context.in_conversations) return forConversation(withoutCheck(settings));
   return adapter.check ? settings : withoutCheck(settings);
 }

@@ -1,8 +1,10 @@
 import { actionOf } from "../actor/dialects/calls.js";
 import type { ChatRequest } from "../actor/types.js";
+import { bind } from "../graph/build.js";
 import { applicable } from "./applicable.js";
 import { consult } from "./consult.js";
 import { variables } from "./context.js";
+import { watchForCircles } from "./pages.js";
 import { advance, repeats, START } from "./progress.js";
 import { Reuse } from "./reuse.js";
 import { selector } from "./selector.js";
@@ -14,8 +16,11 @@ import type { Arm, ArmContext, Ending, Step } from "./types.js";
 export function openArm(given: ArmSettings, context: ArmContext): Arm {
   const settings = applicable(given, context);
   const { journal, adapter, meter } = context;
-  const steps = new Steps(context);
+  const steps = new Steps(journal, adapter);
   const reuse = new Reuse(settings.graph, journal, steps);
+  const { page } = adapter;
+  const circles = page && watchForCircles(page);
+  page?.setScale(settings.context.image_scale);
   let progress = START;
   let number = 0;
 
@@ -48,12 +53,14 @@ export function openArm(given: ArmSettings, context: ArmContext): Arm {
     const { call, drafts, dropped, malformed, reminder } = decision;
     const { message, numbers } = steps.release(decision.message, request.tools);
     journal.record({ type: "decision", call, actions: numbers, malformed });
-    if (settings.stop.on_repeat && repeats(progress, message.tool_calls?.map(actionOf) ?? [], adapter)) {
+    const actions = message.tool_calls?.map(actionOf) ?? [];
+    if (settings.stop.on_repeat && (circles?.(actions) ?? repeats(progress, actions, adapter))) {
       return { kind: "end", outcome: "repeated" };
     }
     for (const reason of dropped) journal.record({ type: "graph_dropped", call, reason });
     const root = numbers.at(-1);
-    if (root !== undefined && drafts.length > 0) reuse.adopt(drafts, { call, root }, request);
+    const nodes = page ? bind(drafts, page.shown()) : drafts;
+    if (root !== undefined && nodes.length > 0) reuse.adopt(nodes, { call, root }, request);
     return { kind: "reply", message, malformed, reminder };
   }
 

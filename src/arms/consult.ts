@@ -1,11 +1,13 @@
+import { pageTextDialect, pageToolsDialect } from "../actor/dialects/page.js";
 import { textDialect } from "../actor/dialects/text.js";
 import { toolsDialect } from "../actor/dialects/tools.js";
-import type { Ask, Reading } from "../actor/dialects/types.js";
+import type { Ask, Dialect, Reading } from "../actor/dialects/types.js";
 import type { ChatRequest, Halt } from "../actor/types.js";
+import type { HostAdapter } from "../bench/types.js";
 import { fill } from "../config/template.js";
 import type { Action } from "../graph/types.js";
 import { shapeContext } from "./context.js";
-import type { Progress } from "./progress.js";
+import { type Progress, stumbled } from "./progress.js";
 import type { ArmSettings } from "./settings.js";
 import type { ArmContext, Ending } from "./types.js";
 
@@ -22,12 +24,13 @@ export async function consult(
   { meter, adapter, actor, openEnded }: ArmContext,
 ): Promise<Decision | Ending | Halt> {
   const syntax = settings.one_call ? "text" : actor.dialect;
-  const dialect = syntax === "text" ? textDialect(adapter) : toolsDialect;
+  const dialect = dialectFor(syntax, adapter);
   const prompts = settings.prompts[syntax];
   const leaner = adapter.economize?.(request, settings.context, progress) ?? request;
   const shaped = shapeContext(leaner, progress, { economies: settings.context, prompts, adapter });
   const scene = openEnded ? { system: "", example: [] } : shaped.scene;
-  const think = settings.think === "after_failure" ? progress.failures > 0 : undefined;
+  const failed = adapter.page ? stumbled(progress) : progress.failures > 0;
+  const think = settings.think === "after_failure" ? failed : undefined;
   const ask: Ask = {
     system: fill(scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
     example: scene.example,
@@ -36,13 +39,19 @@ export async function consult(
     stopAtPlanEnd: settings.stop.at_plan_end && !(think ?? actor.thinks),
     closing: progress.check === "passed",
   };
-  const purpose = ask.closing ? "close" : progress.failures > 0 ? "repair" : "act";
+  const purpose = ask.closing ? "close" : failed ? "repair" : "act";
   const reply = await meter(dialect.encode(shaped.request, ask), { request: number, purpose, think });
   if (reply.kind === "overflow") return { kind: "end", outcome: "overflow" };
   if (reply.kind === "halt") return reply;
-  const reading = dialect.decode(reply, request, ask);
+  const message = adapter.restore?.(reply.message) ?? reply.message;
+  const reading = dialect.decode({ ...reply, message }, request, ask);
   const reminder = reading.malformed && !openEnded ? prompts.reminder : undefined;
   return { kind: "decision", call: reply.call, reminder, ...reading };
+}
+
+function dialectFor(syntax: "tools" | "text", adapter: HostAdapter): Dialect {
+  if (adapter.page) return syntax === "text" ? pageTextDialect : pageToolsDialect;
+  return syntax === "text" ? textDialect(adapter) : toolsDialect;
 }
 
 /** The check as a person would type it, and as a node of a graph. */

@@ -4,7 +4,7 @@ import type { ChatRequest, Message, PastReply } from "../actor/types.js";
 import type { HostAdapter } from "../bench/types.js";
 import { canonical } from "../config/hash.js";
 import { fill } from "../config/template.js";
-import type { Progress } from "./progress.js";
+import { type Progress, stumbled } from "./progress.js";
 import type { Economies, Prompts, Scene } from "./settings.js";
 
 /** What the actor is shown for one call. With every economy off, that is the host's request as it came. */
@@ -30,7 +30,8 @@ export function shapeContext(
     }
     return message.role === "assistant" && economies.drop_reasoning ? withoutReasoning(message) : message;
   });
-  return { request: { ...request, messages }, scene: (progress.latest && prompts.next) || prompts.first };
+  const later = progress.latest && ((stumbled(progress) && prompts.failed) || prompts.next);
+  return { request: { ...request, messages }, scene: later || prompts.first };
 }
 
 /** The values that a prompt's template may use. */

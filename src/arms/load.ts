@@ -58,18 +58,18 @@ function anonymous(layer: Layer): Layer {
 
 /** `prompts: NAME` stands for the content of that file, and replaces the prompts of the arm that is extended. */
 function withPrompts(layer: Layer): Layer[] {
-  if (!isRecord(layer.data) || typeof layer.data.prompts !== "string") return [layer];
-  const files = readExtended("prompts", layer.data.prompts, dirname(layer.name));
-  return [
-    layer,
-    ...files.map(
+  const files = ["prompts", "page_prompts"].flatMap((setting) => {
+    const reference = isRecord(layer.data) ? layer.data[setting] : undefined;
+    if (typeof reference !== "string") return [];
+    return readExtended("prompts", reference, dirname(layer.name)).map(
       ({ name, data, locate }): Layer => ({
         name,
-        data: { prompts: data },
-        locate: ([key, ...path]) => (key === "prompts" ? locate(path) : null),
+        data: { [setting]: data },
+        locate: ([key, ...path]) => (key === setting ? locate(path) : null),
       }),
-    ),
-  ];
+    );
+  });
+  return [layer, ...files];
 }
 
 async function importArm(file: string): Promise<{ wrap: ArmModule; base: string; sha256: string }> {

@@ -35,6 +35,11 @@ export function advance(before: Progress, latest: Completed): Progress {
   return { ...progress, check: "failed", failures, rejected: [...before.rejected, fingerprint(before.files)] };
 }
 
+/** The latest action failed. */
+export function stumbled({ latest }: Progress): boolean {
+  return latest !== null && latest.receipt.exit !== 0;
+}
+
 /** The actions would only bring back files that have failed the check, or do again what has just been done. */
 export function repeats(progress: Progress, actions: readonly Action[], adapter: HostAdapter): boolean {
   const files = { ...progress.files };

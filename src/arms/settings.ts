@@ -19,6 +19,8 @@ const freshScene = scene.extend({ user: template("task", "files", "output") });
 const dialectPrompts = z.strictObject({
   first: scene,
   next: scene.optional(),
+  /** After an action that failed. */
+  failed: scene.optional(),
   repair: freshScene.optional(),
   close: freshScene.optional(),
   /** The answer to a reply with no action in it. Without one, such a reply ends the episode. */
@@ -31,6 +33,14 @@ export const promptsSchema = z.strictObject({
   /** The description of `then` in each tool's schema. */
   plan: z.string().default(""),
   select: template("task", "output", "options").default(""),
+});
+
+const pagePromptsSchema = z.strictObject({
+  tools: dialectPrompts,
+  /** The text dialect names a target by its number in a list of elements, and by coordinates in a screenshot. */
+  text: dialectPrompts,
+  text_with_screenshot: dialectPrompts,
+  plan: z.string().default(""),
 });
 
 /** Every default is that of an ordinary loop, so a file lists only what its arm adds. */
@@ -57,6 +67,9 @@ export const armSchema = z.strictObject({
       short_tools: z.boolean().default(false),
       few_tools: z.boolean().default(false),
       own_system: z.boolean().default(false),
+      brief_history: z.boolean().default(false),
+      reason_after_failure: z.boolean().default(false),
+      image_scale: z.number().min(1).max(3).multipleOf(0.1).default(3),
       /** Rewrites history, and applies the stop rules, in a conversation that is no benchmark's task. */
       in_conversations: z.boolean().default(false),
     })
@@ -72,6 +85,7 @@ export const armSchema = z.strictObject({
   fuse: z.boolean().default(false),
   one_call: z.boolean().default(false),
   prompts: promptsSchema,
+  page_prompts: pagePromptsSchema.optional(),
 });
 
 export type ArmSettings = Omit<z.infer<typeof armSchema>, "name" | "control">;

@@ -4,7 +4,6 @@ import type { Effect, HostAdapter } from "../bench/types.js";
 import type { Action, Receipt } from "../graph/types.js";
 import type { EventOf } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
-import type { ArmContext } from "./types.js";
 
 /** An action that has run. */
 export interface Completed {
@@ -24,13 +23,10 @@ export interface Released {
 export class Steps {
   readonly #journal: Journal;
   readonly #adapter: HostAdapter;
-  readonly #newId: () => string;
   readonly #ids = new Set<string>();
   readonly #pending = new Map<string, { number: number; action: Action; declared: boolean }>();
 
-  constructor(context: ArmContext) {
-    const { journal, adapter } = context;
-    this.#newId = () => context.newId?.() ?? "";
+  constructor(journal: Journal, adapter: HostAdapter) {
     this.#journal = journal;
     this.#adapter = adapter;
   }
@@ -40,7 +36,7 @@ export class Steps {
     const numbers: number[] = [];
     const calls = message.tool_calls.map((call) => {
       const number = this.#ids.size + 1;
-      let id = call.id === "" || this.#ids.has(call.id) ? this.#newId() : call.id;
+      let { id } = call;
       // Nine letters and digits, the one form that Mistral's templates accept.
       for (let n = number; id === "" || this.#ids.has(id); n++) id = `hmm${String(n).padStart(6, "0")}`;
       const action = actionOf(call);
@@ -73,6 +69,7 @@ export class Steps {
       exit: receipt.exit,
       output: this.#journal.store(receipt.output),
       partial: receipt.partial,
+      ...(receipt.view && { view: this.#journal.store(receipt.view) }),
     };
     this.#journal.record(event);
     return { action, effect, receipt, event };

@@ -35,8 +35,6 @@ export interface ArmContext {
   readonly actor: { readonly dialect: "tools" | "text"; readonly thinks: boolean };
   /** An everyday conversation, not a task: the arm adds no system text or example, and rewrites no history. */
   readonly openEnded?: boolean;
-  /** Makes the id of a tool call that the arm issues, where ids must be unique beyond the episode. */
-  newId?(): string;
 }
 
 /** The default export of a user's arm module. It wraps the arm that the module names as its `base`. */

@@ -1,4 +1,4 @@
-import type { ChatRequest, Content, Tool } from "../actor/types.js";
+import type { AssistantMessage, ChatRequest, Content, Tool } from "../actor/types.js";
 import type { Progress } from "../arms/progress.js";
 import type { Economies } from "../arms/settings.js";
 import type { Action, Receipt } from "../graph/types.js";
@@ -6,6 +6,7 @@ import type { View } from "../graph/view.js";
 import type { Limits } from "../hosts/limits.js";
 import type { Score } from "../ledger/events.js";
 import type { Partition } from "../ledger/manifest.js";
+import type { Sandbox, SandboxMode } from "../sandbox/types.js";
 
 export interface Benchmark {
   readonly name: string;
@@ -18,7 +19,14 @@ export interface Benchmark {
   /** Throws a UsageError, naming the flag that helps, where this actor cannot take part. */
   admit?(actor: { readonly model: string; readonly vision: boolean; readonly dialect: "tools" | "text" }): void;
   /** Readies what episodes run in. Throws a UsageError, with the fix, where that cannot be had. */
-  start(options: { readonly sandbox: "bubblewrap" | "none" }): Promise<Stage>;
+  start(options: StageOptions): Promise<Stage>;
+}
+
+export interface StageOptions {
+  readonly sandbox: SandboxMode;
+  /** What an outside host needs inside each task's sandbox. */
+  readonly mounts?: readonly string[];
+  readonly sockets?: readonly string[];
 }
 
 /** A started benchmark. Any number of its environments may be open at once. */
@@ -33,6 +41,8 @@ export interface Environment {
   readonly instruction: string;
   readonly tools: readonly Tool[];
   readonly adapter: HostAdapter;
+  /** Where an outside host can work on the task, and the folders on its PATH. */
+  readonly workspace?: { readonly sandbox: Sandbox; readonly path: readonly string[] };
   /** What a page shows now. The host ends each request with it, and never keeps it in the history. */
   view?(): Promise<Content>;
   /** An unknown tool, or wrong arguments, give a failed receipt that says so. */
@@ -51,6 +61,8 @@ export interface HostAdapter {
   readonly answerFile: string;
   /** Applies the economies that take knowledge of this host, before any other. With all off it changes nothing. */
   economize?(request: ChatRequest, economies: Economies, progress: Progress): ChatRequest;
+  /** Turns a reply to an economized request into one in the host's own tools. */
+  restore?(message: AssistantMessage): AssistantMessage;
   /** Present where the actions work a web page. */
   readonly page?: PageAdapter;
 }

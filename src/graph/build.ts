@@ -1,6 +1,7 @@
 import type { GraphFault } from "../ledger/events.js";
 import { SUCCEEDED } from "./guard.js";
 import { type Action, DONE, type Graph, type Guard, ROOT } from "./types.js";
+import { targetsOf, type View } from "./view.js";
 
 /** A node as the actor wrote it, where the predecessor and the guard may be left out. */
 export interface Draft extends Action {
@@ -25,6 +26,12 @@ export function buildGraph(drafts: readonly Draft[], tools: readonly string[], m
   // Pointing only backwards is what keeps a graph free of cycles.
   const sound = graph.every(({ after }, index) => after >= ROOT && after < index && graph[after]?.tool !== DONE);
   return sound ? { kind: "graph", graph } : { kind: "dropped", reason: "bad_predecessor" };
+}
+
+/** On a page, each node that aims somewhere is bound to what the actor saw there. */
+export function bind(drafts: readonly Draft[], seen: View): Draft[] {
+  const guard: Guard = { kind: "unchanged", seen };
+  return drafts.map((draft) => (targetsOf(draft.args).length > 0 ? { ...draft, guard } : draft));
 }
 
 /** Nothing follows `done`, so a node written after one is its alternative and shares its predecessor. */

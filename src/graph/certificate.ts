@@ -4,20 +4,17 @@ import type { Node } from "./types.js";
 
 /** A node as the ledger keeps it: its structure, with each text replaced by the hash that `store` gives it. */
 export function recordOf({ tool, args, after, guard }: Node, store: (value: unknown) => string): NodeRecord {
-  return {
-    tool,
-    args: store(args),
-    after,
-    guard: guard.kind === "exit" ? guard : { ...guard, text: store(guard.text) },
-  };
+  const node = { tool, args: store(args), after };
+  if (guard.kind === "unchanged") return { ...node, guard: { ...guard, seen: store(guard.seen) } };
+  return { ...node, guard: guard.kind === "exit" ? guard : { ...guard, text: store(guard.text) } };
 }
 
 export function graphHash({ call, root, nodes }: Pick<EventOf<"graph">, "call" | "root" | "nodes">): string {
   return fingerprint({ call, root, nodes });
 }
 
-export function receiptHash({ action, exit, output, partial }: EventOf<"receipt">): string {
-  return fingerprint({ action, exit, output, partial });
+export function receiptHash({ action, exit, output, partial, view }: EventOf<"receipt">): string {
+  return fingerprint({ action, exit, output, partial, view });
 }
 
 /** Binds a substitution to its evidence. The arm issues this, and the audit derives it again from the ledger. */

@@ -12,7 +12,7 @@ export type Eligibility =
  */
 export function eligible(graph: Graph, last: number, receipt: Receipt): Eligibility {
   const successors = graph.flatMap((node, index) =>
-    node.after === last ? [{ index, guard: holds(node.guard, receipt), closed: isClosed(node.args) }] : [],
+    node.after === last ? [{ index, guard: holds(node.guard, receipt, node.args), closed: isClosed(node.args) }] : [],
   );
   const nodes = successors.filter(({ guard, closed }) => guard === true && closed).map(({ index }) => index);
   if (nodes.length > 0) return { kind: "eligible", nodes };

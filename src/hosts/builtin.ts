@@ -1,3 +1,4 @@
+import { joinTurns } from "../actor/content.js";
 import { actionOf, UNPARSED } from "../actor/dialects/calls.js";
 import type { Halt, Message, ToolCall } from "../actor/types.js";
 import type { Arm, Ending } from "../arms/types.js";
@@ -18,12 +19,17 @@ export async function runBuiltin(
   for (let steps = 0; steps < limits.steps; steps++) {
     if (signal.aborted) return { kind: "halt", reason: "interrupted", wrongSetup: false };
     if (performance.now() > deadline) return { kind: "end", outcome: "time_limit" };
-    const step = await arm.next({ messages: [...messages], tools: environment.tools });
+    const view = await environment.view?.();
+    const shown = view === undefined ? [...messages] : joinTurns([...messages, { role: "user", content: view }]);
+    const step = await arm.next({ messages: shown, tools: environment.tools });
     if (step.kind !== "reply") return step;
     messages.push(step.message);
-    for (const call of step.message.tool_calls ?? []) {
+    for (const [index, call] of (step.message.tool_calls ?? []).entries()) {
+      // On a page the limit is on actions, however many of them one reply brings.
+      if (view !== undefined && index > 0 && ++steps >= limits.steps) return { kind: "end", outcome: "step_limit" };
       const receipt = await perform(call, environment);
       arm.observe(call.id, receipt);
+      if (receipt.ended) return { kind: "end", outcome: "done" };
       messages.push({ role: "tool", tool_call_id: call.id, content: describe(receipt) });
     }
     strikes = step.malformed ? strikes + 1 : 0;

@@ -6,7 +6,8 @@ const hash = z.string().length(64);
 
 /** The server's counts. `cached` is part of `input` and `reasoning` part of `output`; null is unknown. */
 const usage = z.object({ input: count, output: count, cached: count.nullable(), reasoning: count.nullable() });
-const score = z.object({ passed: count, total: z.int().positive() });
+/** `reward` is what a page paid, before its discount for time. Only 1 passes. */
+const score = z.object({ passed: count, total: z.int().positive(), reward: z.number().optional() });
 
 export const PURPOSES = ["act", "repair", "close", "select", "side"] as const;
 export const OUTCOMES = [
@@ -17,6 +18,7 @@ export const OUTCOMES = [
   "time_limit",
   "overflow",
   "malformed",
+  "unfinished",
 ] as const;
 
 const callFault = z.enum([
@@ -40,6 +42,7 @@ const node = z.object({
   guard: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("exit"), code: z.int(), not: z.boolean() }),
     z.object({ kind: z.enum(["contains", "equals"]), text: hash, not: z.boolean() }),
+    z.object({ kind: z.literal("unchanged"), seen: hash }),
   ]),
 });
 
@@ -92,6 +95,8 @@ export const eventSchema = z.discriminatedUnion("type", [
     exit: z.int().nullable(),
     output: hash,
     partial: z.boolean(),
+    /** What a page showed afterwards. */
+    view: hash.optional(),
   }),
   z.object({
     type: z.literal("certificate"),

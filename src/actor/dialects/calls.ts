@@ -1,5 +1,6 @@
 import { isRecord } from "../../config/objects.js";
 import type { Action } from "../../graph/types.js";
+import { joinTurns } from "../content.js";
 import type { Message, Tool, ToolCall } from "../types.js";
 import type { Ask } from "./types.js";
 
@@ -28,6 +29,18 @@ export function parseJson(text: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** A history without tool calls. A reply that still has its words stays as written; any other is written out. */
+export function asTurns(messages: readonly Message[], write: (call: ToolCall) => string): Message[] {
+  return joinTurns(
+    messages.map((message): Message => {
+      if (message.role === "tool") return { role: "user", content: message.content };
+      if (message.role !== "assistant") return message;
+      const { tool_calls: calls = [], ...reply } = message;
+      return { ...reply, content: reply.content?.length ? reply.content : calls.map(write).join("\n") };
+    }),
+  );
 }
 
 /** Puts the system text and the example in front, unless the host brought a system message of its own. */

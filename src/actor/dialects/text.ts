@@ -1,9 +1,7 @@
 import { extname } from "node:path";
 import type { HostAdapter } from "../../bench/types.js";
 import { type Action, DONE } from "../../graph/types.js";
-import { joined } from "../content.js";
-import type { Message } from "../types.js";
-import { actionOf, callOf, introduce } from "./calls.js";
+import { actionOf, asTurns, callOf, introduce } from "./calls.js";
 import { readScript, type Statement, writeStatement } from "./script.js";
 import type { Dialect } from "./types.js";
 
@@ -17,7 +15,8 @@ const PLAN_END = "HECK\nDONE";
 export function textDialect(adapter: HostAdapter): Dialect {
   return {
     encode({ tools: _, ...request }, ask) {
-      const messages = introduce(joinTurns(request.messages.map((message) => asText(message, adapter))), ask);
+      const turns = asTurns(request.messages, (call) => writeStatement(statementOf(actionOf(call), adapter)));
+      const messages = introduce(turns, ask);
       return ask.stopAtPlanEnd ? { ...request, messages, stop: [PLAN_END] } : { ...request, messages };
     },
 
@@ -50,32 +49,12 @@ function actionsOf(statements: readonly Statement[], { answerFile, check }: Host
   });
 }
 
-/** A reply that still has its words is shown as it was written; any other is written out from its calls. */
-function asText(message: Message, adapter: HostAdapter): Message {
-  if (message.role === "tool") return { role: "user", content: message.content };
-  if (message.role !== "assistant") return message;
-  const { tool_calls: calls = [], ...reply } = message;
-  const script = (): string => calls.map((call) => writeStatement(statementOf(actionOf(call), adapter))).join("\n");
-  return { ...reply, content: reply.content?.length ? reply.content : script() };
-}
-
 function statementOf(action: Action, adapter: HostAdapter): Statement {
   const effect = adapter.effectOf(action);
   if (effect.kind === "check") return { kind: "check" };
   if (effect.kind === "write")
     return { kind: "code", language: languageOf(effect.path), code: `${action.args.content}` };
   return { kind: "run", command: `${action.args.command}` };
-}
-
-/** Several chat templates insist that user and assistant alternate. */
-function joinTurns(messages: readonly Message[]): Message[] {
-  const turns: Message[] = [];
-  for (const message of messages) {
-    const before = turns.at(-1);
-    if (before?.role !== "user" || message.role !== "user") turns.push(message);
-    else turns[turns.length - 1] = { role: "user", content: joined(before.content, message.content) };
-  }
-  return turns;
 }
 
 function languageOf(path: string): string {

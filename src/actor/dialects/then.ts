@@ -17,10 +17,22 @@ export function withThen(tool: Tool, names: readonly string[], description: stri
     if: { type: "object", properties: condition },
     after: { type: "integer" },
   };
-  const list = { type: "array", description, items: { type: "object", properties, required: ["tool"] } };
-  const { parameters = { type: "object" } } = tool.function;
+  return carrying(tool, { type: "array", description, items: { type: "object", properties, required: ["tool"] } });
+}
+
+/** The tool with `list` as the schema of its `then`. */
+export function carrying(tool: Tool, list: object): Tool {
+  if (ownsThen(tool)) return tool;
+  // OpenAI refuses an optional property under `strict`.
+  const { strict: _, ...declared } = tool.function;
+  const { parameters = { type: "object" } } = declared;
   const extended = { ...parameters, properties: { ...parameters.properties, [THEN]: list } };
-  return { ...tool, function: { ...tool.function, parameters: extended } };
+  return { ...tool, function: { ...declared, parameters: extended } };
+}
+
+/** The host's tool has an argument of that name, which is no graph. */
+export function ownsThen(tool: Tool): boolean {
+  return THEN in (tool.function.parameters?.properties ?? {});
 }
 
 /** Null where the value is not a list of nodes. */

@@ -1,0 +1,63 @@
+import type { Action } from "../../graph/types.js";
+import type { Point, Target, View } from "../../graph/view.js";
+import { chordOf } from "./keys.js";
+import { type Tab, VIEWPORT } from "./tab.js";
+
+export type Result = { readonly exit: 0 | 1 | 2; readonly output: string };
+
+export const OK: Result = { exit: 0, output: "ok" };
+
+const LONGEST_TEXT = 1000;
+/** Sortable lists follow a pointer that travels, and ignore one that jumps. */
+const DRAG_STEPS = 10;
+
+/** The point of the page that a target of this view means, or why there is none. */
+export function pointOf(target: Target, view: View, scale: number): Point | string {
+  if (view.type === "elements") {
+    const id = "id" in target ? target.id : null;
+    return view.elements.find((element) => element.id === id)?.point ?? `There is no element ${id}.`;
+  }
+  const { x, y } = "x" in target ? { x: target.x / scale, y: target.y / scale } : { x: -1, y: -1 };
+  if (x >= 0 && x < VIEWPORT.width && y >= 0 && y < VIEWPORT.height) return { x, y };
+  return `That is outside the ${Math.round(VIEWPORT.width * scale)}x${Math.round(VIEWPORT.height * scale)} screenshot.`;
+}
+
+/** Works the page with real mouse and key events. `points` are the action's targets. */
+export async function perform(tab: Tab, { tool, args }: Action, [at, to]: readonly Point[]): Promise<Result> {
+  if (tool === "click" && at) return click(tab, at);
+  if (tool === "type" && at) return type(tab, at, String(args.text));
+  if (tool === "drag" && at && to) return drag(tab, at, to);
+  return tool === "key" ? press(tab, String(args.key)) : OK;
+}
+
+async function click(tab: Tab, at: Point): Promise<Result> {
+  const [options] = await Promise.all([tab.call<string | null>("optionsAt", at), tab.page.mouse.click(at.x, at.y)]);
+  return options === null ? OK : { exit: 0, output: `Type one of these into the list: ${options}` };
+}
+
+async function type(tab: Tab, at: Point, text: string): Promise<Result> {
+  if (text.length > LONGEST_TEXT) return { exit: 2, output: `The text is over ${LONGEST_TEXT} characters.` };
+  const list = await tab.call<{ chosen: boolean; options?: string } | null>("choose", at, text);
+  if (list) return list.chosen ? OK : { exit: 1, output: `The list has only: ${list.options}` };
+  await tab.page.mouse.click(at.x, at.y);
+  if (!(await tab.call<boolean>("selectField"))) return { exit: 1, output: "No field there takes text." };
+  await (text ? tab.page.keyboard.type(text) : tab.page.keyboard.press("Delete"));
+  return OK;
+}
+
+async function drag({ page: { mouse } }: Tab, at: Point, to: Point): Promise<Result> {
+  await mouse.move(at.x, at.y);
+  await mouse.down();
+  await mouse.move(to.x, to.y, { steps: DRAG_STEPS });
+  await mouse.up();
+  return OK;
+}
+
+async function press(tab: Tab, key: string): Promise<Result> {
+  const chord = chordOf(key);
+  if (!chord) return { exit: 2, output: "There is no such key." };
+  await tab.page.keyboard.press(chord);
+  // A key scrolls on the next frame.
+  await tab.call("frame");
+  return OK;
+}

@@ -1,0 +1,34 @@
+/** What a page shows at one moment. */
+export type View = Screenshot | ElementList;
+
+/** A PNG as a data URL, in the form that a message carries it. */
+export type Screenshot = { readonly type: "image_url"; readonly image_url: { readonly url: string } };
+
+export type ElementList = { readonly type: "elements"; readonly elements: readonly Element[] };
+
+export interface Element {
+  /** Stays with the element for the whole episode. */
+  readonly id: number;
+  /** What the actor reads about it, such as `checkbox "Tea" checked`. */
+  readonly text: string;
+  /** Left, top, width and height. */
+  readonly box: readonly number[];
+  /** Where a click on it lands: a spot that nothing covers. */
+  readonly point: Point;
+}
+
+export interface Point {
+  readonly x: number;
+  readonly y: number;
+}
+
+export type Target = Point | { readonly id: number };
+
+/** Where an action's arguments aim: nowhere for a key, two places for a drag. */
+export function targetsOf(args: Readonly<Record<string, unknown>>): Target[] {
+  return ["", "to_"].flatMap((prefix): Target[] => {
+    const [id, x, y] = ["id", "x", "y"].map((name) => args[prefix + name]);
+    const element = id === undefined ? [] : [{ id: Number(id) }];
+    return x === undefined || y === undefined ? element : [...element, { x: Number(x), y: Number(y) }];
+  });
+}
