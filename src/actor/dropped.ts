@@ -7,8 +7,9 @@ import type { ChatRequest, Failed, Message } from "./types.js";
 export const RAISE_CONTEXT =
   "raise the server's context length (for Ollama, start it with OLLAMA_CONTEXT_LENGTH=32768)";
 
-/** No server in use has a context so small that a full one counts less than this. */
+/** Contexts are seldom full at fewer tokens than this, so a shorter prompt must lose `CLEAR_LOSS` to raise the alarm. */
 const FULL_CONTEXT = 1024;
+const CLEAR_LOSS = 50;
 
 /**
  * Ollama answers a prompt that is too long by dropping its front, so a verbose arm would look both cheaper and worse.
@@ -27,7 +28,7 @@ export function watchForDrops(): (request: ChatRequest, usage: Usage | null) => 
     varies ||= growth !== 0;
     const added = addedMessages(before.request, request);
     if (added.length === 0) return null;
-    const stalled = varies && usage.input >= FULL_CONTEXT && growth < fewestTokens(added);
+    const stalled = varies && fewestTokens(added) - growth > (usage.input >= FULL_CONTEXT ? 0 : CLEAR_LOSS);
     if (growth >= 0 && !stalled) return null;
     const counts = `the history grew, but its count went from ${before.input} to ${usage.input} tokens`;
     return failed("prompt_dropped", `the server drops part of long prompts (${counts}): ${RAISE_CONTEXT}`, usage);

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { merge } from "../config/objects.js";
 import type { Purpose } from "../ledger/events.js";
@@ -41,6 +42,8 @@ const INTERRUPTED: Halt = { kind: "halt", reason: "interrupted", wrongSetup: fal
 /** The one way to the actor for an attempt at an episode: it records every call, and it alone retries. */
 export function openMeter(options: MeterOptions): Meter {
   const { actor, profile, seed, signal } = options;
+  // Every call under way listens to the one signal of its run, and Node warns at eleven.
+  setMaxListeners(0, signal);
   const send = recordedCalls(options);
   return async (request, label) => {
     const body = bodyFor(profile, request, { seed, think: label.think });

@@ -69,6 +69,15 @@ describe("a dropped prompt", () => {
     expect(results).toEqual(["answered", "answered", "answered", "OLLAMA_CONTEXT_LENGTH"]);
   });
 
+  test("is caught in the counts that Ollama gave with a context of 1,024", async () => {
+    const given = [656, 874, 883];
+    const results = await kinds(
+      counting(() => given.shift()),
+      [0, 1, 2].map(history),
+    );
+    expect(results).toEqual(["answered", "answered", "OLLAMA_CONTEXT_LENGTH"]);
+  });
+
   const thought = assistant("a", { reasoning_content: words(900) });
   const hideOldThinking = (messages) =>
     tokensIn(messages.at(-1).role === "user" ? messages.map((m) => m.content) : messages);

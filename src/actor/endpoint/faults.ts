@@ -21,7 +21,8 @@ const OVERFLOW = [
   /(prompt|input) (is )?too long|input token count.{0,40}exceeds|reduce the length of the messages/i, // hosted APIs
   /`inputs` tokens \+ `max_new_tokens`|exceeded model token limit|too many (input )?tokens/i, // TGI, Moonshot, Cohere
 ];
-const NO_TOOLS = /tool.choice.{0,20}requires|tool-call-parser|--jinja|not support (tools|tool use|function)/i;
+const NO_TOOL_FLAG = /tool.choice.{0,20}requires|tool-call-parser|--jinja/i;
+const TOOLLESS_MODEL = /not support (tools|tool use|function)/i;
 const UNREADABLE = /failed to parse (tool call|input at pos|JSON: )|error parsing tool call|XML syntax error/i;
 const NO_CREDIT = /insufficient_quota|arrearage/i;
 /** Errors that arise before a byte of the request has left. */
@@ -66,7 +67,8 @@ function fromServer(error: APIError, { address, cap }: Call): Failed {
     if (cap !== null && cap >= context) return rejected(`set max_tokens well below ${context} in the actor's profile`);
     return failed("overflow", said, status < 500 ? NO_TOKENS : null);
   }
-  if (NO_TOOLS.test(words)) return { ...rejected(TOOL_FLAGS), usage: status < 500 ? NO_TOKENS : null };
+  if (TOOLLESS_MODEL.test(words)) return rejected("use --dialect text");
+  if (NO_TOOL_FLAG.test(words)) return { ...rejected(TOOL_FLAGS), usage: status < 500 ? NO_TOKENS : null };
   if (status >= 500) return failed("server_error", said, null);
   if (status === 408 || status === 409) return failed("server_error", said, NO_TOKENS);
   if (status < 400) return rejected("give the address that it redirects to");
