@@ -8,7 +8,7 @@ import type { Answer, PythonTask, Verdict } from "./types.js";
 const CPU_SECONDS = 3;
 /** For a reference, and for all the calls of a task that is timed per call. */
 const LONGEST_SECONDS = 60;
-/** 128 + SIGPROF. */
+/** 128 + SIGPROF: a call ran out of time, or is certain to. */
 const CALL_TIMED_OUT = 155;
 /** An answer may take this many times as long as the reference. */
 const SLACK = 4;

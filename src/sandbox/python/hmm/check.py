@@ -1,6 +1,7 @@
 """What a workspace's check.py calls. Its output is read by a model and paid for in tokens."""
 
 import os
+import random
 import sys
 
 from .program import Program, read
@@ -29,6 +30,7 @@ def check(entry, tests, setup="", prompt=""):
 
 
 def first_failure(entry, tests, setup, prompt):
+    random.seed(0)
     program = Program(prompt, entry, "", False)
     suite = Suite(build(prompt, setup, tests), program)
     try:

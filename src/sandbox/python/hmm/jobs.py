@@ -7,8 +7,7 @@ import signal
 import sys
 
 from . import check, compiler, judge  # noqa: F401 (check.py finds `check` loaded)
-
-RESULT = 3
+from .supervisor import RESULT
 
 
 def perform(job):

@@ -6,11 +6,15 @@ from binascii import a2b_base64
 from marshal import loads
 from os import getpid, write
 
+from .endless import watch_for_endless_loops
 from .plain import digest
 from .program import Program, read
 from .suite import Suite
 
 __builtins__ = dict(vars(builtins))
+OWN_MODULES = ("hmm", "hmm.judge", "hmm.plain", "hmm.program", "hmm.suite")
+# Unbuffered output would cost a talkative solution one system call for each print.
+BUFFERED = open(1, "w", errors="backslashreplace", closefd=False)
 
 
 def judge(result, token, compiled, prompt, entry, answer, call_seconds):
@@ -20,10 +24,9 @@ def judge(result, token, compiled, prompt, entry, answer, call_seconds):
     suite = Suite(code, program, call_seconds)
     suite.names["__known__"] = lambda index, value: digest(value) == digests.get(index, b"")
     pid = getpid()
-    for name in [name for name in sys.modules if name.startswith("hmm")]:
+    for name in OWN_MODULES:
         del sys.modules[name]  # An import of the scorer must not reach the copy that is at work.
-    # Unbuffered output would cost a talkative solution one system call for each print.
-    sys.stdout = open(1, "w", errors="backslashreplace", closefd=False)
+    sys.stdout = BUFFERED
 
     def report(line):
         if getpid() == pid:  # A solution that forks does not pass each test twice.
@@ -41,6 +44,7 @@ def judge(result, token, compiled, prompt, entry, answer, call_seconds):
         program.text, program.completion = (answer["text"], answer["completion"]) if answer else (read(), False)
         suite.load()
 
+    watch_for_endless_loops(program)
     if attempt(load):
         for test in suite.tests:
             if attempt(suite.run, test):

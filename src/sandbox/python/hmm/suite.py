@@ -1,21 +1,30 @@
 """A task's tests, compiled, and run against a program in a namespace of their own."""
 
 import builtins
-import math  # noqa: F401 (loaded, so that it is copied before a solution runs)
-import random
+import math
 import re
-import signal
 import sys
 import types
+from signal import ITIMER_PROF, setitimer
 
 from .plain import plain
 from .program import Missing
 
 __builtins__ = BUILTINS = dict(vars(builtins))
 TESTS = "<tests>"
-# Tests compare with these, so they get copies that the solution cannot patch.
-COMPARING = ("math", "numpy")
 NOTHING = object()
+
+
+def module_of(name, contents):
+    module = types.ModuleType(name)
+    vars(module).update(contents)
+    return module
+
+
+# Tests compare with these modules, so they get copies that the solution cannot patch. All that can be is made
+# here, before the fork: a child pays with a page fault for nearly every inherited object that it touches.
+MODULES = {name: module_of(name, vars(sys.modules[name])) for name in (math.__name__, "numpy") if name in sys.modules}
+TEST_BUILTINS = {**BUILTINS, "__import__": lambda name, *rest: MODULES.get(name) or __import__(name, *rest)}
 
 
 def build(prompt, setup, tests):
@@ -28,14 +37,12 @@ class Suite:
         """A call that takes more CPU time than `call_seconds` ends the process with SIGPROF."""
         self.prelude, self.setup, *self.tests = compiled
         self.program, self.call_seconds, self.returned = program, call_seconds, NOTHING
-        self.modules = {name: module_of(name, vars(sys.modules[name])) for name in COMPARING if name in sys.modules}
-        self.names = {"__name__": "tests", "__builtins__": {**BUILTINS, "__import__": self.import_module}}
+        self.names = {"__name__": "tests", "__builtins__": TEST_BUILTINS}
 
     def load(self):
         """Tests see the solution's names, but it cannot redefine a builtin or one of the prompt's helpers for them."""
         entry, names = self.program.entry, self.names
         exec(self.prelude, names)
-        random.seed(0)
         sys.path.append(".")
         self.start_clock()
         solution = self.program.load(self.prelude)
@@ -45,13 +52,13 @@ class Suite:
         for name, value in offered.items():
             if name in entry or not (name in BUILTINS or name in names):
                 names[name] = value
-        self.modules["solution"] = module_of("solution", offered)
+        MODULES["solution"] = module_of("solution", offered)
         names["__plain__"] = lambda value: plain(value, classes)
         exec(self.setup, names)
 
     def start_clock(self):
         if self.call_seconds:
-            signal.setitimer(signal.ITIMER_PROF, self.call_seconds)
+            setitimer(ITIMER_PROF, self.call_seconds)
 
     def run(self, test):
         self.returned = NOTHING
@@ -69,9 +76,6 @@ class Suite:
 
         guarded.__name__, guarded.__doc__, guarded.__wrapped__ = name, function.__doc__, function
         return guarded
-
-    def import_module(self, name, *args, **keywords):
-        return self.modules.get(name) or __import__(name, *args, **keywords)
 
     def failing_line(self, error, source):
         lines, step, line = source.split("\n"), error.__traceback__, ""
@@ -97,12 +101,6 @@ class Suite:
             text = type(error).__name__
         text = re.sub(r" at 0x[0-9a-f]+", "", text[:400]).removesuffix(": ")
         return (text if len(text) <= 200 else f"{text[:197]}...") + place
-
-
-def module_of(name, contents):
-    module = types.ModuleType(name)
-    vars(module).update(contents)
-    return module
 
 
 def names_in(code):

@@ -9,27 +9,28 @@ import gc
 import json
 import mmap
 import os
+import random
 import resource
 import signal
 import struct
 import sys
 
-from . import jobs
 from .scratch import Scratch
 from .watch import Capture, stop_all, watch
 
 PR_SET_DUMPABLE, PR_SET_CHILD_SUBREAPER = 4, 36
-REQUESTS, REPLIES = 10, 11
+RESULT, REQUESTS, REPLIES = 3, 10, 11
 RESULT_BYTES = 64 << 20
+LIBC = ctypes.PyDLL(None)
 
 
 def serve(settings):
     """Answers requests until the other side hangs up, whether by choice or by dying."""
     scratch = Scratch(settings["scratch"], settings["home"])
     try:
-        settle_in(settings["preload"])
+        perform = settle_in(settings["preload"])
         while True:
-            answer(scratch)
+            answer(perform, scratch)
     except (EOFError, ConnectionError):
         pass
     finally:
@@ -38,9 +39,8 @@ def serve(settings):
 
 
 def settle_in(preload):
-    libc = ctypes.CDLL(None)
-    libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # Jobs share our user, and could otherwise open our memory and pipes.
-    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # Jobs share our user, and could otherwise open our memory and pipes.
+    LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Process 1 receives only the signals that it handles.
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     os.dup2(0, REQUESTS)
@@ -49,30 +49,37 @@ def settle_in(preload):
     os.dup2(2, 1)
     for name in preload:
         __import__(name)
+    from . import jobs  # After the preloads, of which it takes copies.
+
+    random.seed(0)
     gc.freeze()  # A collection in a child would otherwise copy every page that it inherited.
+    return jobs.perform
 
 
-def answer(scratch):
+def answer(perform, scratch):
     header_size, body_size = struct.unpack("<II", receive(bytearray(8)))
     request = json.loads(receive(bytearray(header_size)))
     limits = request["limits"]
     with Capture(limits["keptBytes"], limits["outputBytes"]) as output, Capture(RESULT_BYTES, RESULT_BYTES) as result:
-        reply = run(body_size, limits, scratch, output, result) if body_size else {}
+        reply = run(perform, body_size, limits, scratch, output, result) if body_size else {}
         reply["clean"] = request["last"] and scratch.reset()
         reply["lost"] = output.seen - output.size
         header = json.dumps(reply).encode()
         send([struct.pack("<III", len(header), output.size, result.size), header, output.view(), result.view()])
 
 
-def run(body_size, limits, scratch, output, result):
+def run(perform, body_size, limits, scratch, output, result):
     disk_before = scratch.used()
     with mmap.mmap(-1, body_size, mmap.MAP_PRIVATE) as body:
         receive(body)
-        pid = os.fork()
+        # We have one thread, so os.fork's hooks are not needed. They are slow, and would seed `random` anew.
+        pid = LIBC.fork()
+        if pid < 0:
+            raise OSError("cannot fork")
         if pid == 0:
             try:
                 confine(limits, output.inlet, result.inlet)
-                os._exit(jobs.perform(json.loads(body[:])))
+                os._exit(perform(json.loads(body[:])))
             except BaseException:
                 sys.excepthook(*sys.exc_info())
             finally:
@@ -85,8 +92,8 @@ def confine(limits, output, result):
     os.setsid()
     os.dup2(output, 1)
     os.dup2(output, 2)
-    os.dup2(result, jobs.RESULT)
-    os.closerange(jobs.RESULT + 1, 64)
+    os.dup2(result, RESULT)
+    os.closerange(RESULT + 1, 64)
     for kind, value in (
         (resource.RLIMIT_CPU, limits["cpuSeconds"] + 2),
         (resource.RLIMIT_DATA, limits["memoryBytes"]),
