@@ -85,7 +85,7 @@ function withoutReasoning(message: PastReply): PastReply {
 }
 
 /** Keeps the head and the tail: what ran, and how it ended. */
-function capped(text: string, cap: number | null): string {
+export function capped(text: string, cap: number | null): string {
   if (cap === null || text.length <= cap) return text;
   const half = Math.ceil(cap / 2);
   // Half of a surrogate pair is not valid JSON to some servers.
