@@ -6,6 +6,10 @@ import { BAR } from "./gates/contest.js";
 import { sideReader } from "./sides.js";
 import { type Verdict, weakest } from "./statistics/inference.js";
 
+/** `80%` is the number 80. */
+const percentage = (schema: z.ZodNumber): z.ZodType<number> =>
+  z.preprocess((it) => (typeof it === "string" && /^-?[\d.]+ ?%$/.test(it) ? Number(it.slice(0, -1)) : it), schema);
+
 const claimSchema = z.strictObject({
   /** The sentence that is to be published. */
   claim: z.string().min(1),
@@ -14,8 +18,8 @@ const claimSchema = z.strictObject({
   against: z
     .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()).min(1))
     .default([NATIVE, CONTROL]),
-  min_saving: z.number().lt(100),
-  margin: z.number().min(0).lt(100).default(BAR.margin),
+  min_saving: percentage(z.number().lt(100)),
+  margin: percentage(z.number().min(0).lt(100)).default(BAR.margin),
   metric: z.enum(["tokens", "cost"]).default("tokens"),
 });
 

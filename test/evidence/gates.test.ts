@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { readEvidence } from "../../src/evidence/evidence.js";
 import { judge, verdictOf } from "../../src/evidence/gates/judge.js";
+import { readManifest, writeManifest } from "../../src/ledger/manifest.js";
 import { scratch } from "../support/cli.js";
 import { forge, SETTINGS, writeRun } from "./fixture.js";
 
@@ -63,6 +64,22 @@ describe("each flaw fails its gate and no other", () => {
       "benefit_claim_eligible",
     ]);
   });
+});
+
+test.each([
+  ["test", {}, true],
+  ["test", { partition_sha256: "another" }, false],
+  ["all", {}, false],
+  ["all", { data_sha256: "other tasks" }, true],
+])("on the %s split, an arm from a search (%j) is evidence: %s", async (split, change, passed) => {
+  const dir = writeRun(scratch(), { transcripts: false, experiment: { split } });
+  const manifest = readManifest(dir);
+  const { data_sha256, partition } = manifest.experiment;
+  const search = { data_sha256, partition_sha256: partition.sha256, model: "m", tokens: 1, saved_per_task: 0 };
+  manifest.arms.chisel.development = { ...search, ...change };
+  writeManifest(dir, manifest);
+  forge(dir, "chisel", () => {});
+  expect(judge(await readEvidence(dir)).gates.evidence_gate_passed.passed).toBe(passed);
 });
 
 test("exactly 40% passes, and one token more does not", async () => {

@@ -29,7 +29,10 @@ test("a sound run is verified, and what could not be checked is said", async () 
     unchecked: [],
   });
   rmSync(join(dir, "transcripts"), { recursive: true });
-  expect(await verify(dir)).toMatchObject({ passed: true, unchecked: [expect.stringMatching(/guards on output and pages held/)] });
+  expect(await verify(dir)).toMatchObject({
+    passed: true,
+    unchecked: [expect.stringMatching(/guards on output and pages held/)],
+  });
 });
 
 test("a crash's half line, and the line ends of Windows, are no fault", async () => {

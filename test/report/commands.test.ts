@@ -103,7 +103,7 @@ test("compare exits by its verdict", async () => {
 describe("claims", () => {
   test("decide the exit code, and each gets the strongest sentence that holds", async () => {
     const { call, claims } = setUp();
-    const supported = await call("gates", claims({ claim: "80% saved", against: "native", min_saving: 80 }));
+    const supported = await call("gates", claims({ claim: "80% saved", against: "native", min_saving: "80%" }));
     expect(supported.exitCode).toBe(0);
     expect(supported.stdout).toContain(
       "at least 86% fewer tokens than native, and its success rate is at worst 5 points",

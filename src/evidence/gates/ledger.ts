@@ -53,6 +53,7 @@ export function evidenceGate({ run, native, exact }: Trial): Ruling {
         count < MIN_SOLVED && `${name} solved ${counted(count, "task")}, bar ${MIN_SOLVED}: a claim needs ${remedy}`
       );
     }),
+    ...[native.control, exact.control, exact.candidate].map(({ name }) => searched(run, name)),
     inexact(run, exact),
     actor.scripted && "the actor is declared scripted: a claim needs a real model",
     exact.candidate.most_tokens === null && `a call of ${exact.candidate.name} has neither usage nor a bound`,
@@ -82,6 +83,14 @@ export function statisticsGate({ native, exact }: Trial): Ruling {
     ];
   });
   return rule(summary, objections);
+}
+
+/** A search sees the train and validation splits of its own partition, so only that partition's test split is unseen. */
+function searched({ manifest: { arms, experiment } }: Run, name: string): string | false {
+  const search = arms[name]?.development;
+  if (search?.data_sha256 !== experiment.data_sha256) return false;
+  const unseen = experiment.split === "test" && search.partition_sha256 === experiment.partition.sha256;
+  return !unseen && `the search for ${name} may have seen these tasks: a claim needs the test split of its partition`;
 }
 
 function inexact({ manifest: { arms } }: Run, { control, candidate }: Contest): string | false {
