@@ -19,6 +19,7 @@ export interface Profile extends Omit<Settings, "base_url" | "default_url" | "we
   readonly name: string;
   readonly model: string;
   readonly concurrency: number;
+  readonly vision: boolean;
   /** Where the model runs: behind an address, or in this process. */
   readonly source: Address | Weights;
 }
@@ -38,14 +39,14 @@ export async function loadProfile(choice: ActorChoice): Promise<Profile> {
     }
     const origin = layers.findLast(({ data }) => isRecord(data) && "weights" in data)?.name ?? ".";
     const source = await findWeights(weights, dirname(origin));
-    return { ...settings, name, source, model: source.name, concurrency: settings.concurrency ?? 1 };
+    return { ...settings, name, source, model: source.name, concurrency: settings.concurrency ?? 1, vision: false };
   }
 
   const url = choice.baseUrl ?? base_url ?? fromEnvironment ?? default_url;
   if (url === undefined) throw new UsageError("the endpoint has no address: give --base-url, or set OPENAI_BASE_URL");
   const source = parseAddress(url);
   const model = settings.model ?? (process.env.OPENAI_MODEL || (await soleModel(source)));
-  return { ...settings, name, source, model, concurrency: settings.concurrency ?? 4 };
+  return { ...settings, name, source, model, concurrency: settings.concurrency ?? 4, vision: settings.vision ?? true };
 }
 
 /** All of the profile that affects results, and nothing that ties a run to an address or a machine. */

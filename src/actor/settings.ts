@@ -35,6 +35,7 @@ export const settingsSchema = z.strictObject({
   weights: z.string().min(1).nullable().default(null),
   context: z.int().min(256).default(8192),
   dialect: z.enum(["tools", "text"]).default("tools"),
+  vision: z.boolean().optional(),
   scripted: z.boolean().default(false),
   sampling: sampling.default({}),
   max_tokens: z.int().positive().default(8192),
