@@ -7,6 +7,7 @@ import { isRecord } from "../config/objects.js";
 import { type Layer, readExtended, shippedNames, validate } from "../config/yaml.js";
 import type { ArmRecord } from "../ledger/manifest.js";
 import { openArm } from "./arm.js";
+import { thaw } from "./freeze.js";
 import { type ArmSettings, armSchema } from "./settings.js";
 import type { Arm, ArmContext, ArmModule } from "./types.js";
 
@@ -20,7 +21,12 @@ export interface LoadedArm {
 export async function loadArm(reference: string): Promise<LoadedArm> {
   const source = shippedNames("arms").includes(reference) ? reference : `./${relative(".", reference)}`;
   const module = /\.[cm]?js$/.test(reference) ? await importArm(reference) : null;
-  const { name: given, control, ...settings } = readArm(module?.base ?? reference, module ? dirname(reference) : ".");
+  const {
+    name: given,
+    control,
+    development,
+    ...settings
+  } = readArm(module?.base ?? reference, module ? dirname(reference) : ".");
   const name = (module ? undefined : given) ?? basename(reference, extname(reference));
   if (!/^[a-z0-9][\w-]{0,63}$/i.test(name)) {
     throw new UsageError(`${reference}: the arm's name "${name}" must be letters, digits, "-" and "_"`);
@@ -28,13 +34,22 @@ export async function loadArm(reference: string): Promise<LoadedArm> {
   const recorded = module ? { ...settings, module: module.sha256 } : settings;
   return {
     name,
-    record: { source, control: module ? null : control, settings: recorded, fingerprint: fingerprint(recorded) },
+    record: {
+      source,
+      control: module ? null : control,
+      settings: recorded,
+      fingerprint: fingerprint(recorded),
+      development,
+    },
     open: (context) => (module ? module.wrap(openArm(settings, context), context) : openArm(settings, context)),
   };
 }
 
-function readArm(reference: string, from: string): ArmSettings & { name?: string; control: string | null } {
-  const layers = readExtended("arms", reference, from);
+type ArmFile = ArmSettings & Pick<ArmRecord, "control" | "development"> & { name?: string };
+
+function readArm(reference: string, from: string): ArmFile {
+  const thawed = readExtended("arms", reference, from).map(thaw);
+  const layers = thawed.map(({ layer }) => layer);
   const own = layers.at(-1);
   const arm = validate(
     armSchema,
@@ -48,7 +63,7 @@ function readArm(reference: string, from: string): ArmSettings & { name?: string
   if (arm.graph.write && !(arm.prompts.plan && arm.prompts.select)) {
     throw new UsageError(`${own?.name}: "graph.write" needs "prompts.plan" and "prompts.select"`);
   }
-  return arm;
+  return { ...arm, development: thawed.at(-1)?.development };
 }
 
 /** A name and a control are not inherited: an arm that changes its base needs a control that shares the change. */

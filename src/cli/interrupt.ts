@@ -1,4 +1,7 @@
-import type { Interrupts } from "../run/run.js";
+import type { Halt } from "../actor/types.js";
+import { UsageError } from "../config/errors.js";
+import { remark } from "../report/text.js";
+import type { Interrupts } from "../run/session.js";
 
 /** The first Ctrl-C lets the work under way finish. A second one, or SIGTERM, abandons it. A third ends hmm at once. */
 export function onInterrupt(note: (text: string) => void): Interrupts {
@@ -10,4 +13,11 @@ export function onInterrupt(note: (text: string) => void): Interrupts {
     drain.abort();
   });
   return { drain: drain.signal, abort: abort.signal };
+}
+
+/** A wrong set-up is a wrong call. Any other halt leaves unfinished work, which the same command takes up again. */
+export function reportHalt({ reason, wrongSetup }: Halt, where: string, dir: string): void {
+  if (wrongSetup) throw new UsageError(reason);
+  remark(`${where}: ${reason}\nThe same command resumes ${dir}.`);
+  process.exitCode = 1;
 }

@@ -10,8 +10,26 @@ const program = new Command("hmm")
   .configureOutput({ outputError: (text) => remark(text.trim().replaceAll("\n", " ")) })
   .exitOverride();
 
+// A reader that has had enough, as `head` has, is no fault.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+}
+
 // Each command imports its work only when it runs, which keeps --help quick.
-for (const name of ["run", "partition", "aggregate", "gates", "compare", "verify", "score", "proxy", "doctor"]) {
+for (const name of [
+  "run",
+  "partition",
+  "aggregate",
+  "gates",
+  "compare",
+  "verify",
+  "score",
+  "proxy",
+  "improve",
+  "doctor",
+]) {
   (await import(`./${name}.js`).catch(() => null))?.register(program);
 }
 

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { UsageError } from "../config/errors.js";
 import { showProgress } from "../report/progress.js";
 import { print, remark } from "../report/text.js";
 import type { RunOptions } from "../run/settings.js";
-import { onInterrupt } from "./interrupt.js";
+import { onInterrupt, reportHalt } from "./interrupt.js";
 import { type RunFlags, runOptions, withRunFlags } from "./run-flags.js";
 
 export function register(program: Command): void {
@@ -24,12 +23,7 @@ async function runCommand(options: RunOptions): Promise<void> {
     listen: () => onInterrupt(progress.note),
     onProgress: progress.update,
   }).finally(progress.close);
-  if (halt?.wrongSetup) throw new UsageError(halt.reason);
-  if (halt) {
-    remark(`Stopped at ${done} of ${total} episodes: ${halt.reason}\nThe same command resumes ${dir}.`);
-    process.exitCode = 1;
-    return;
-  }
+  if (halt) return reportHalt(halt, `Stopped at ${done} of ${total} episodes`, dir);
   const [{ writeAggregate }, { renderComparison }] = await Promise.all([
     import("../evidence/aggregate.js"),
     import("../report/comparison.js"),

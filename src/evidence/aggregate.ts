@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { messageOf, UsageError } from "../config/errors.js";
 import { writeWhole } from "../config/files.js";
-import { FORMAT } from "../ledger/manifest.js";
+import { type Development, FORMAT } from "../ledger/manifest.js";
 import { breakdownOf, moneyOf } from "./breakdown.js";
 import { type Evidence, evidenceOf, finished } from "./evidence.js";
 import { judge, verdictOf } from "./gates/judge.js";
 import { describeFault, readRun } from "./run.js";
+import type { ArmTotals } from "./totals.js";
 
 export const AGGREGATE_FILE = "aggregate.json";
 
@@ -43,6 +44,26 @@ export function aggregateOf(evidence: Evidence) {
     partition_sha256: run?.manifest.experiment.partition.sha256 ?? null,
     ledger: run && Object.fromEntries(run.chains.map(({ chain, lines, hash }) => [chain, { lines, hash }])),
     faults: run?.faults.map(describeFault) ?? [],
-    arms: Object.fromEntries(arms.map(([name, arm]) => [name, { money: prices && moneyOf(arm, prices), ...arm }])),
+    arms: Object.fromEntries(
+      arms.map(([name, arm]) => [
+        name,
+        {
+          money: prices && moneyOf(arm, prices),
+          development: amortize(run?.manifest.arms[name]?.development, arm),
+          ...arm,
+        },
+      ]),
+    ),
+  };
+}
+
+/** What the search for a frozen arm cost: C_dev, C_dev / N plus the mean episode, and the tasks that pay it back. */
+function amortize(development: Development | undefined, { totals, settled }: ArmTotals) {
+  if (!development) return null;
+  const { tokens, saved_per_task: saved } = development;
+  return {
+    tokens,
+    amortized_tokens_per_task: settled > 0 ? Math.round((tokens + totals.total_tokens) / settled) : null,
+    break_even_tasks: saved > 0 ? Math.ceil(tokens / saved) : null,
   };
 }

@@ -1,13 +1,19 @@
 import { fingerprint, sha256 } from "../config/hash.js";
 import type { Manifest } from "./manifest.js";
 
-const OPENING = '{"hash":"';
+const OPENING = '{"seal":"';
 const HASH_END = OPENING.length + 64;
 
 /** A chain starts from the settings that it was written under, so that run.json cannot be edited afterwards. */
 export function genesis({ experiment, arms }: Manifest, chain: string): string {
   const arm = arms[armOfChain(chain)];
-  return fingerprint({ chain, experiment, control: arm?.control, settings: arm?.settings });
+  return fingerprint({
+    chain,
+    experiment,
+    control: arm?.control,
+    settings: arm?.settings,
+    development: arm?.development,
+  });
 }
 
 /** A chain is named for its arm. Further writers of one arm add a suffix after a dot. */

@@ -46,6 +46,17 @@ const experiment = z.object({
   tasks: ids,
 });
 
+/** What the search for a frozen arm saw and cost. */
+export const developmentSchema = z.object({
+  data_sha256: z.string(),
+  partition_sha256: z.string(),
+  model: z.string(),
+  /** C_dev: every call of the search, failed proposals and abandoned attempts included. */
+  tokens: z.int().nonnegative(),
+  /** Against the arm that the search began from, on validation. Zero if that arm was kept. */
+  saved_per_task: z.number(),
+});
+
 const arm = z.object({
   /** The name or path that it was loaded from. */
   source: z.string(),
@@ -54,6 +65,7 @@ const arm = z.object({
   settings: z.record(z.string(), z.unknown()),
   /** The fingerprint of `settings`. */
   fingerprint: z.string(),
+  development: developmentSchema.optional(),
 });
 
 const manifestSchema = z.object({
@@ -61,6 +73,8 @@ const manifestSchema = z.object({
   hmm: z.string(),
   experiment,
   arms: z.record(z.string(), arm),
+  /** The flags that named the benchmark, the actor and the host, less any address. They are a hint, not evidence. */
+  flags: z.array(z.string()).optional(),
   prices: pricesSchema.nullable(),
   server: z.object({ model: z.string().nullable(), version: z.string().nullable() }).nullable(),
   /** How many other configurations this user had run on this test split with this actor. Null off the test split. */
@@ -70,6 +84,7 @@ const manifestSchema = z.object({
 export type Manifest = z.infer<typeof manifestSchema>;
 export type Experiment = z.infer<typeof experiment>;
 export type ArmRecord = z.infer<typeof arm>;
+export type Development = z.infer<typeof developmentSchema>;
 export type Partition = z.infer<typeof partition>;
 export type Prices = z.infer<typeof pricesSchema>;
 export type Split = (typeof SPLITS)[number];

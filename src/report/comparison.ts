@@ -22,7 +22,13 @@ export function renderComparison(aggregate: Aggregate): string {
       ...inMoney(control, candidate, saving.pct),
     ];
   });
-  return paragraphs(heading(aggregate), armTable(aggregate), table(savings, 2), caveats(aggregate).join("\n"));
+  return paragraphs(
+    heading(aggregate),
+    armTable(aggregate),
+    table(savings, 2),
+    searchCosts(aggregate),
+    caveats(aggregate).join("\n"),
+  );
 }
 
 function armTable({ arms, prices }: Aggregate): string {
@@ -52,6 +58,19 @@ function inMoney(control: Arm, candidate: Arm, tokenSaving: number): string[][] 
   const saving = savingOf(control.money ?? NaN, candidate.money ?? NaN);
   if (saving === null) return [];
   return [["  in money:", `${saved(saving)}${saving < 0 && tokenSaving > 0 ? ": tokens fall, but money rises" : ""}`]];
+}
+
+function searchCosts({ arms }: Aggregate): string {
+  const lines = Object.entries(arms).flatMap(([name, { development }]) => {
+    if (!development) return [];
+    const { tokens, amortized_tokens_per_task: each, break_even_tasks: even } = development;
+    const payback =
+      even === null ? "it found no saving to pay that back" : `it breaks even after ${counted(even, "task")}`;
+    return [
+      `The search for ${name} cost ${counted(tokens, "token")}: with it a task costs ${whole(each ?? 0)}, and ${payback}.`,
+    ];
+  });
+  return lines.join("\n");
 }
 
 function caveats({ arms, faults, prices }: Aggregate): string[] {

@@ -54,13 +54,13 @@ function provenance({ run, setting: { earlier_configurations: earlier } }: Evide
 /** The command that adds or resumes the arms that the gates lack. */
 function nextStep({ evidence: { run, setting }, judgement: { unfinished } }: Decision): string {
   if (!run || unfinished.length === 0 || setting.expected === 0) return "";
-  return `To finish, with the same actor and settings as before:\n  ${commandFor(run, unfinished)}`;
+  return `To finish, with the same endpoint as before:\n  ${commandFor(run, unfinished)}`;
 }
 
 function commandFor({ dir, manifest }: Run, arms: readonly string[]): string {
   const { benchmark, split, limit, repeats, sandbox } = manifest.experiment;
   const words = [
-    ...["hmm", "run", "--bench", benchmark],
+    ...["hmm", "run", ...(manifest.flags ?? ["--bench", benchmark])],
     ...arms.flatMap((arm) => ["--arm", manifest.arms[arm]?.source ?? arm]),
     ...(split === "test" ? [] : ["--split", split]),
     ...(limit === null ? [] : ["--limit", String(limit)]),

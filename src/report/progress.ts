@@ -8,6 +8,7 @@ export interface Standing {
 
 export interface ProgressDisplay {
   update(standing: Standing): void;
+  show(text: string): void;
   /** Prints a line above the display. */
   note(text: string): void;
   close(): void;
@@ -20,11 +21,16 @@ export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progr
   let first: { at: number; done: number } | null = null;
   let latest = "";
   let shown = { at: -Infinity, text: "" };
-  const show = (): void => {
+  const draw = (): void => {
     shown = { at: performance.now(), text: latest };
     stream.write(live ? clear + latest.slice(0, (stream.columns || 80) - 1) : `${latest}\n`);
   };
+  const show = (text: string): void => {
+    latest = text;
+    if (performance.now() - shown.at >= (live ? 100 : 15_000)) draw();
+  };
   return {
+    show,
     update({ done, total, tokens }) {
       const now = performance.now();
       first ??= { at: now, done };
@@ -32,15 +38,14 @@ export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progr
       if (done === first.done && tokens === 0) return;
       const pace = done > first.done && done < total ? (now - first.at) / (done - first.done) : null;
       const left = pace === null ? "" : `, about ${duration(pace * (total - done))} left`;
-      latest = `${done}/${total} episodes, ${tokens.toLocaleString("en-US")} tokens${left}`;
-      if (now - shown.at >= (live ? 100 : 15_000)) show();
+      show(`${done}/${total} episodes, ${tokens.toLocaleString("en-US")} tokens${left}`);
     },
     note(text) {
       stream.write(`${clear}${printable(text)}\n`);
-      if (live) show();
+      if (live) draw();
     },
     close() {
-      if (latest !== shown.text) show();
+      if (latest !== shown.text) draw();
       if (live && latest) stream.write("\n");
     },
   };

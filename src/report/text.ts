@@ -1,6 +1,6 @@
-/** Text from a model, a server or a file, made safe to print: control characters are shown, not obeyed. */
+/** Text from a model, a server or a file, made safe to print: control characters are shown, in a form that JSON takes too. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\x${char.charCodeAt(0).toString(16).padStart(2, "0")}`);
+  return text.replace(/[^\P{Cc}\n\t]/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
 /** Results go to stdout. */

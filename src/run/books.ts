@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { UsageError } from "../config/errors.js";
 import type { Manifest } from "../ledger/manifest.js";
-import { type ChainEnd, readChain } from "../ledger/reader.js";
+import { type Attempt, type ChainEnd, readChain } from "../ledger/reader.js";
 
 /** What a chain holds so far, as far as resuming needs to know. */
 export interface Books {
@@ -29,17 +29,27 @@ export async function readBooks(dir: string, manifest: Manifest, chain: string):
       attempts: Math.max(attempt.attempt, before?.attempts ?? 0),
       settled: settled || (before?.settled ?? false),
     });
-    const costs = new Map<number, number | null>();
-    for (const event of attempt.events) {
-      if (event.type === "call") costs.set(event.call, event.bound);
-      if (event.type === "reply" && event.usage) costs.set(event.call, event.usage.input + event.usage.output);
-    }
-    for (const cost of costs.values()) tokens += cost ?? 0;
-    blank &&= !settled && [...costs.values()].every((cost) => cost === 0);
+    const costs = costsOf(attempt);
+    tokens += spentOn(attempt);
+    blank &&= !settled && costs.every((cost) => cost === 0);
   });
   if (end.damage) {
     const { file, line, reason } = end.damage;
     throw new UsageError(`${join(dir, file)}:${line} is damaged: ${reason}. Restore it, or use another --out`);
   }
   return { end, episodes, tokens, blank };
+}
+
+/** The tokens of an attempt, with unknown calls at their bound. */
+export function spentOn(attempt: Attempt): number {
+  return costsOf(attempt).reduce((sum: number, cost) => sum + (cost ?? 0), 0);
+}
+
+function costsOf({ events }: Attempt): (number | null)[] {
+  const costs = new Map<number, number | null>();
+  for (const event of events) {
+    if (event.type === "call") costs.set(event.call, event.bound);
+    if (event.type === "reply" && event.usage) costs.set(event.call, event.usage.input + event.usage.output);
+  }
+  return [...costs.values()];
 }

@@ -11,7 +11,7 @@ import { chainFile, chainsOf } from "../ledger/reader.js";
 import { openWriter, type Writer } from "../ledger/writer.js";
 import { type Books, readBooks } from "./books.js";
 
-export type Plan = Pick<Manifest, "experiment" | "arms" | "prices" | "earlier_configurations">;
+export type Plan = Pick<Manifest, "experiment" | "arms" | "flags" | "prices" | "earlier_configurations">;
 
 /** A run directory, with the chains of some arms locked and open for writing. */
 export interface Directory {
@@ -81,7 +81,11 @@ async function reconcile(
   const unspent: string[] = [];
   for (const chain of chainsOf(dir)) {
     const arm = armOfChain(chain);
-    const [before, now] = [stored, plan].map(({ arms }) => ({ ...arms[arm]?.settings, control: arms[arm]?.control }));
+    const [before, now] = [stored, plan].map(({ arms }) => ({
+      ...arms[arm]?.settings,
+      control: arms[arm]?.control,
+      development: arms[arm]?.development,
+    }));
     const change = shared ?? (plan.arms[arm] && differences(before, now, [arm])[0]);
     if (!change) continue;
     if (!(await readBooks(dir, stored, chain)).blank) {

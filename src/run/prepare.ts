@@ -1,9 +1,11 @@
-import { join } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { describeActor, loadProfile, type Profile } from "../actor/profile.js";
+import { checkFrozenFor } from "../arms/freeze.js";
 import { type LoadedArm, loadArm } from "../arms/load.js";
 import { loadBenchmark } from "../bench/load.js";
 import type { Benchmark } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
+import { merge } from "../config/objects.js";
 import { shuffled } from "../config/seeded.js";
 import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
@@ -40,7 +42,7 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
   const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
   benchmark.admit?.(profile);
-  const limits = { ...DEFAULT_LIMITS, ...benchmark.limits, ...settings.limits };
+  const limits = merge({ ...DEFAULT_LIMITS, ...benchmark.limits }, settings.limits) as Limits;
   const experiment: Experiment = {
     benchmark: benchmark.name,
     data_sha256: benchmark.dataSha256,
@@ -57,9 +59,16 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
     // Each split is in a seeded order already; `all` needs one, or a limit would take from train alone.
     tasks: (split === "all" ? shuffled(listed, "all") : listed).slice(0, limit ?? undefined),
   };
+  for (const { name, record } of arms) if (record.development) checkFrozenFor(name, record.development, experiment);
   const records = Object.fromEntries(arms.map(({ name, record }) => [name, record]));
   const earlier = earlierConfigurations(experiment, records);
-  const plan = { experiment, arms: records, prices: profile.prices, earlier_configurations: earlier };
+  const plan = {
+    experiment,
+    arms: records,
+    flags: flagsOf(settings),
+    prices: profile.prices,
+    earlier_configurations: earlier,
+  };
   const dir = settings.out ?? join("runs", `${benchmark.name}-${split}`);
   return { settings, dir, arms, benchmark, host, limits, profile, plan };
 }
@@ -73,4 +82,22 @@ async function loadArms(references: readonly string[]): Promise<LoadedArm[]> {
     arms.push(arm);
   }
   return arms;
+}
+
+function flagsOf({ bench, actor, model, dialect, host, observe, public_tests, config }: RunSettings): string[] {
+  const named = {
+    bench,
+    actor,
+    model,
+    dialect,
+    host: host === "builtin" ? undefined : host,
+    observe,
+    public_tests,
+    config,
+  };
+  return Object.entries(named).flatMap(([key, value]) =>
+    value === undefined || (key === "model" && isAbsolute(value))
+      ? []
+      : [`--${key.replace("_", "-")}`, isAbsolute(value) ? `./${relative(".", value)}` : value],
+  );
 }

@@ -35,7 +35,7 @@ export const runSchema = z.strictObject({
   host_files: z.array(z.string()).default([]),
 });
 
-export type RunSettings = z.infer<typeof runSchema> & { readonly bench: string };
+export type RunSettings = z.infer<typeof runSchema> & { readonly bench: string; readonly config?: string };
 export type RunOptions = z.input<typeof runSchema> & { readonly config?: string };
 
 /** Lays the flags over the config file, and that over a command's own defaults. */
@@ -44,7 +44,7 @@ export function readSettings({ config, ...flags }: RunOptions, defaults: RunOpti
   const layers = [given(defaults), ...(config === undefined ? [] : [withPathsBeside(readLayer(config))]), given(flags)];
   const { bench, ...settings } = validate(runSchema, layers);
   if (bench === undefined) throw new UsageError("no benchmark was named: add --bench, such as --bench mbpp");
-  return { bench, ...settings };
+  return { bench, config, ...settings };
 }
 
 /** A config file means the files that lie beside it, from whichever folder it is used. */

@@ -38,7 +38,7 @@ test("a sound run is verified, and what could not be checked is said", async () 
 test("a crash's half line, and the line ends of Windows, are no fault", async () => {
   const dir = small();
   writeFileSync(chainPath(dir, "native"), `${linesOf(dir, "native").join("\r\n")}\r\n`);
-  appendFileSync(chainPath(dir, "chisel"), '{"hash":"12');
+  appendFileSync(chainPath(dir, "chisel"), '{"seal":"12');
   const { passed, unchecked } = await verify(dir);
   expect([passed, unchecked.join()]).toEqual([true, expect.stringMatching(/chisel.jsonl, which is cut short/)]);
 });

@@ -1,0 +1,107 @@
+import { openActor } from "../actor/open.js";
+import type { Actor, Halt, OpenActor } from "../actor/types.js";
+import type { LoadedArm } from "../arms/load.js";
+import type { Journal } from "../ledger/writer.js";
+import type { Standing } from "../report/progress.js";
+import { openDirectory, type Plan } from "./directory.js";
+import { type Episode, runEpisode } from "./episode.js";
+import type { Prepared } from "./prepare.js";
+import { pendingEpisodes, type Slot } from "./queue.js";
+import { schedule, stop } from "./schedule.js";
+import { witness } from "./witness.js";
+
+export interface Interrupts {
+  /** Starts no more episodes, and lets those under way finish. */
+  readonly drain?: AbortSignal;
+  /** Abandons the episodes under way. */
+  readonly abort?: AbortSignal;
+}
+
+export interface RunControls {
+  readonly onOpen?: (dir: string) => void;
+  /** Called just before the first call. Until then there is nothing to save, and a signal may end the process. */
+  readonly listen?: () => Interrupts;
+  readonly onProgress?: (standing: Standing) => void;
+}
+
+/** Each of these arms in each of these slots, in one run directory. */
+export interface Batch {
+  readonly dir: string;
+  readonly plan: Plan;
+  readonly arms: readonly LoadedArm[];
+  readonly slots: readonly Slot[];
+  readonly concurrency: number;
+  /** No episode starts once these arms have spent this much in the directory. */
+  readonly budget?: number;
+  /** Sees each event before the ledger does. */
+  readonly oversee?: (journal: Journal) => Journal;
+}
+
+export interface RunResult extends Standing {
+  readonly dir: string;
+  /** Why episodes are left, or null when all have settled. */
+  readonly halt: Halt | null;
+}
+
+/** A started host and an actor, on which any number of batches can run. */
+export interface Session {
+  /** Runs the episodes of a batch that its directory still lacks. */
+  settle(batch: Batch): Promise<RunResult>;
+  /** The actor is opened on first use, since that can mean a download. */
+  ready(): Promise<{ readonly actor: Actor; readonly signal: AbortSignal; readonly drain?: AbortSignal }>;
+  close(): Promise<void>;
+}
+
+export async function openSession(prepared: Prepared, { onOpen, listen, onProgress }: RunControls): Promise<Session> {
+  const { profile, limits, settings, benchmark } = prepared;
+  const text = profile.dialect === "text" || prepared.arms.some(({ record }) => record.settings.one_call);
+  const host = await prepared.host.start(benchmark, { sandbox: settings.sandbox, text });
+  let opened: (OpenActor & Interrupts) | undefined;
+
+  const ready: Session["ready"] = async () => {
+    opened ??= { ...(await openActor(profile)), ...listen?.() };
+    return { actor: opened.actor, signal: opened.abort ?? new AbortController().signal, drain: opened.drain };
+  };
+
+  const settle: Session["settle"] = async (batch) => {
+    const { dir, arms, concurrency, budget = Infinity } = batch;
+    const directory = await openDirectory(dir, batch.plan);
+    try {
+      onOpen?.(dir);
+      const queue = pendingEpisodes(directory, batch);
+      const total = batch.slots.length * arms.length;
+      const tokens = arms.reduce((sum, arm) => sum + directory.chain(arm.name).books.tokens, 0);
+      const standing = { done: total - queue.length, total, tokens };
+      if (queue.length === 0) return { dir, ...standing, halt: null };
+
+      const { actor, signal, drain } = await ready();
+      const { see: onServer, objection, recorded } = witness(dir, directory.manifest);
+      const advance = (field: "done" | "tokens", by: number): void => {
+        standing[field] += by;
+        onProgress?.(standing);
+      };
+      const onUsage = (cost: number): void => advance("tokens", cost);
+      const rig = { host, actor, profile, limits, seed: settings.seed, signal, onUsage, onServer, objection };
+      const work = async (episode: Episode): ReturnType<typeof runEpisode> => {
+        const result = await runEpisode(episode, rig);
+        if (result.kind === "end") advance("done", 1);
+        return result;
+      };
+      const mustStop = (): Halt | null => {
+        if (drain?.aborted || signal.aborted) return stop("interrupted");
+        return standing.tokens >= budget
+          ? stop(`the budget of ${budget} tokens is spent; raise --budget to go on`)
+          : null;
+      };
+      const halt = await schedule(queue, work, { concurrency, mustStop }).finally(recorded);
+      return { dir, ...standing, halt };
+    } finally {
+      directory.close();
+    }
+  };
+
+  const close = async (): Promise<void> => {
+    await Promise.all([opened?.close(), host.close()]);
+  };
+  return { settle, ready, close };
+}
