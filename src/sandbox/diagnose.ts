@@ -7,18 +7,20 @@ import type { SandboxMode } from "./types.js";
 const NAMESPACES = ["net", "mnt", "pid", "user"].map((name) => `/proc/self/ns/${name}`);
 
 export async function diagnoseSandbox(mode: SandboxMode): Promise<Finding[]> {
-  // Python is tried without isolation, so that its faults are not blamed on bubblewrap.
+  const sandbox = await attempt("sandbox", () => isolation(mode));
+  // Where bubblewrap fails, Python is tried without it, so that neither is blamed for the other.
+  const where = sandbox.status === "ok" ? mode : "none";
   const python = await attempt("python", async () => {
-    const version = await outputOf("none", ["python", "--version"]);
+    const version = await outputOf(where, ["python", "--version"]);
     return { status: "ok", detail: `${version} at ${findPython().path}` };
   });
   if (python.status === "fail") return [python];
   const numpy = await attempt("numpy", async () => {
-    await outputOf("none", ["true"], ["numpy"]);
+    await outputOf(where, ["true"], ["numpy"]);
     return { status: "ok", detail: "installed, for humaneval-plus and mbpp-plus" };
   });
   const optional: Finding = { ...numpy, status: "warn", detail: `${numpy.detail}; only the Plus benchmarks need it` };
-  return [python, await attempt("sandbox", () => isolation(mode)), numpy.status === "ok" ? numpy : optional];
+  return [python, sandbox, numpy.status === "ok" ? numpy : optional];
 }
 
 async function isolation(mode: SandboxMode): Promise<Omit<Finding, "name">> {

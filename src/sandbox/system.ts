@@ -51,7 +51,7 @@ export function explainFailure(stderr: string): Unavailable {
     return new Unavailable(`the sandbox's Python has no ${missing}`, fix);
   }
   if (!last.startsWith("bwrap:")) {
-    return new Unavailable(`the sandbox's Python did not start (${last})`, "set HMM_PYTHON to Python 3.9 or newer");
+    return new Unavailable(`the sandbox's Python did not start (${last})`, "set HMM_PYTHON to a usable Python 3.9+");
   }
   return new Unavailable(`bubblewrap cannot isolate here (${last})`, `${namespaceFix()} ${NO_ISOLATION}`);
 }
@@ -75,7 +75,8 @@ const asked = new Map<string, Python>();
 function chosenPython(path: string): Python {
   try {
     const question = "import sys; print(sys.prefix); print(sys.base_prefix)";
-    const ask = (): string[] => execFileSync(path, ["-Ic", question], { encoding: "utf8" }).trim().split("\n");
+    const ask = (): string[] =>
+      execFileSync(path, ["-Ic", question], { encoding: "utf8", stdio: "pipe" }).trim().split("\n");
     const python = asked.get(path) ?? { path, roots: [...new Set(ask())].filter((root) => !/^\/usr(\/|$)/.test(root)) };
     asked.set(path, python);
     return python;

@@ -39,6 +39,14 @@ test("the same tasks give the same benchmark in every format, however it was sav
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
+test("a list of tests may be lines, JSON or Python in one cell", async () => {
+  const tests = ["assert f('a') == 1", 'assert f("b") == 2'];
+  for (const cell of [tests.join("\n"), JSON.stringify(tests), `["${tests[0]}", '${tests[1]}']`]) {
+    const { tasks } = await load("t.csv", csv([{ ...TASK, family: "Lists", hidden_tests: cell }], { header: true }));
+    expect(tasks[0]).toMatchObject({ family: "lists", hiddenTests: tests });
+  }
+});
+
 test("without a family, tasks with the same words are one", async () => {
   const rows = [TASK, { ...TASK, id: "b", prompt: " add  ONE" }, { ...TASK, id: "c", prompt: "Add two." }];
   expect((await load("t.jsonl", jsonl(rows))).partition.families).toEqual({ a: "a", b: "a", c: "c" });
@@ -75,12 +83,14 @@ test("test functions are called, and doctor names the tasks whose reference fail
     TASK,
     { ...TASK, id: "called", hidden_tests: "from solution import f\ndef test_f():\n    assert f(1) == 3" },
     { ...TASK, id: "checked", entry_point: "f", hidden_tests: "def check(candidate):\n    assert candidate(1) == 3" },
+    { ...TASK, id: "guarded", hidden_tests: 'if __name__ == "__main__":\n    assert f(1) == 3' },
     { id: "idle", prompt: "Anything.", hidden_tests: "assert True" },
   ];
   const findings = await diagnoseBenchmark(fileWith("t.jsonl", jsonl(rows)), "bubblewrap");
   expect(findings.filter(({ status }) => status === "fail").map(({ name, detail }) => `${name}: ${detail}`)).toEqual([
     "called: the reference passes 0 of 1 hidden tests",
     "checked: the reference passes 0 of 1 hidden tests",
+    "guarded: the reference passes 0 of 1 hidden tests",
     "idle: an empty answer passes",
   ]);
 });

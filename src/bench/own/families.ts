@@ -10,7 +10,9 @@ interface Described {
 /** Sorted by id, and each with a family: its own, or else the one that all tasks with the same words share. */
 export function withFamilies<T extends Described>(tasks: readonly T[], source: string): (T & { family: string })[] {
   if (tasks.length === 0) throw new UsageError(`${source} has no tasks`);
-  const sorted = tasks.toSorted((a, b) => (a.id < b.id ? -1 : Number(a.id > b.id)));
+  // "Lists" and "lists" are one family, or the partition could cut it.
+  const labelled = tasks.map((task) => ({ ...task, family: task.family?.normalize("NFKC").toLowerCase() }));
+  const sorted = labelled.sort((a, b) => (a.id < b.id ? -1 : Number(a.id > b.id)));
   for (const [index, { id, place }] of sorted.entries()) {
     const before = sorted[index - 1];
     if (before?.id === id) throw new UsageError(`${place}: the id "${id}" is already used at ${before.place}`);

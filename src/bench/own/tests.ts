@@ -1,7 +1,10 @@
 import { UsageError } from "../../config/errors.js";
 import { brief } from "../../config/objects.js";
 
-/** A list of tests, a JSON list of them in one cell, one assert on each line, or else one block of code. */
+const STRING = String.raw`'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"`;
+const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "'": "'", '"': '"', "\\": "\\" };
+
+/** A list of tests, a JSON or Python list of them in one cell, one assert on each line, or else one block of code. */
 export function testsOf(value: string | readonly string[]): string[] {
   if (typeof value !== "string") return value.filter((test) => test !== "");
   const list = listIn(value);
@@ -12,7 +15,8 @@ export function testsOf(value: string | readonly string[]): string[] {
 
 /** Calls the test functions that a block only defines, and refuses a test that every answer would pass. */
 export function runnable(test: string, entry: readonly string[], place: string): string {
-  if (!/\b(assert|raise)|\.assert/.test(test)) {
+  const code = test.replace(new RegExp(`"""[^]*?"""|${STRING}|#.*`, "g"), "");
+  if (!/\b(assert|raise)/.test(code)) {
     throw new UsageError(`${place}: the test ${brief(test)} asserts nothing; start it with "assert"`);
   }
   if (/^class +(Test|\w+\(.*TestCase)/m.test(test)) {
@@ -32,6 +36,10 @@ function listIn(text: string): string[] | null {
     const list: unknown = JSON.parse(text);
     return Array.isArray(list) && list.every((item) => typeof item === "string") ? list.map((t) => t.trim()) : null;
   } catch {
-    return null;
+    // As pandas writes a list into a cell.
+    const strings = new RegExp(STRING, "g");
+    if (!/^\[[\s,]*\]$/.test(text.replace(strings, ""))) return null;
+    const unquote = (item: string): string => item.slice(1, -1).replace(/\\(.)/g, (all, char) => ESCAPES[char] ?? all);
+    return (text.match(strings) ?? []).map(unquote);
   }
 }

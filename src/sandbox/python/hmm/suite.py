@@ -37,7 +37,7 @@ class Suite:
         """A call that takes more CPU time than `call_seconds` ends the process with SIGPROF."""
         self.prelude, self.setup, *self.tests = compiled
         self.program, self.call_seconds, self.returned = program, call_seconds, NOTHING
-        self.names = {"__name__": "tests", "__builtins__": TEST_BUILTINS}
+        self.names = {"__name__": "__main__", "__builtins__": TEST_BUILTINS}
 
     def load(self):
         """Tests see the solution's names, but it cannot redefine a builtin or one of the prompt's helpers for them."""

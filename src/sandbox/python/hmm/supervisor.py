@@ -33,6 +33,8 @@ def serve(settings):
             answer(perform, scratch)
     except (EOFError, ConnectionError):
         pass
+    except Exception:
+        sys.excepthook(*sys.exc_info())  # Removing the scratch folders replaces this process.
     finally:
         stop_all()
         scratch.remove()
