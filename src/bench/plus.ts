@@ -28,6 +28,9 @@ const SLOW: Readonly<Record<string, number>> = {
   "HumanEval/139": 10,
 };
 
+/** As in EvalPlus. One result of Mbpp/255 alone takes over 1 GiB. */
+const MEMORY_BYTES = 4 * 2 ** 30;
+
 /** Where the expected values were too large to store, the tests run the reference beside the answer. */
 const AGAINST_REFERENCE = /assertion\((\w+\(\*inp\)), ref_func\(\*inp\), 0\)/;
 
@@ -38,5 +41,12 @@ export function withPlusTests(task: PythonTask, released: string): PythonTask {
     .replace(AGAINST_REFERENCE, "__known__(i, out := $1) or assertion(out, ref_func(*inp), 0)")
     .replace(/assertion\((\w+\(\*inp\)), exp, 0\)/, other ? `(out := $1) == ${other} or assertion(out, exp, 0)` : "$&");
   const rehearsed = AGAINST_REFERENCE.test(released);
-  return { ...task, hiddenTests: [test], timedPerCall: true, rehearsed, cpuSeconds: SLOW[task.id] };
+  return {
+    ...task,
+    hiddenTests: [test],
+    timedPerCall: true,
+    rehearsed,
+    cpuSeconds: SLOW[task.id],
+    memoryBytes: MEMORY_BYTES,
+  };
 }

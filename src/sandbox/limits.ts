@@ -5,7 +5,7 @@ const MIB = 2 ** 20;
 export const DEFAULT_LIMITS: Limits = {
   cpuSeconds: 10,
   wallSeconds: 10,
-  memoryBytes: 4096 * MIB,
+  memoryBytes: 2048 * MIB,
   processes: 128,
   outputBytes: 64 * MIB,
   keptBytes: 16_384,

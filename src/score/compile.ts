@@ -7,7 +7,7 @@ import { findPython } from "../sandbox/system.js";
 import type { Sandbox } from "../sandbox/types.js";
 import type { PythonTask } from "./types.js";
 
-const LIMITS = { cpuSeconds: 300 };
+const LIMITS = { cpuSeconds: 300, memoryBytes: 4 * 2 ** 30 };
 /** Shorter tests compile faster than they would be found on disk. */
 const WORTH_KEEPING = 2000;
 

@@ -67,11 +67,17 @@ export class Judge {
     const { prompt, entry } = task;
     const compiled = await this.compile(task, sandbox);
     const call_seconds = task.timedPerCall ? time.cpuSeconds : null;
-    const limits = { ...time, cpuSeconds: Math.max(time.cpuSeconds, call_seconds ? LONGEST_SECONDS : 0) };
+    const cpuSeconds = Math.max(time.cpuSeconds, call_seconds ? LONGEST_SECONDS : 0);
+    const limits = {
+      ...sandbox.limits,
+      ...time,
+      cpuSeconds,
+      memoryBytes: task.memoryBytes ?? sandbox.limits.memoryBytes,
+    };
     const job = { kind: "judge", token, compiled, prompt, entry, answer, call_seconds } as const;
     const ended = await sandbox.run(job, { limits, last: !!answer });
     const outcome: Outcome = ended.exit === CALL_TIMED_OUT ? { ...ended, limit: "cpu" } : ended;
-    return { ...outcome, verdict: verdictOf(outcome, token, task.hiddenTests.length, sandbox.limits) };
+    return { ...outcome, verdict: verdictOf(outcome, token, task.hiddenTests.length, limits) };
   }
 
   async #borrow<T>(use: (sandbox: Sandbox) => Promise<T>): Promise<T> {

@@ -27,6 +27,8 @@ export interface Summary {
   readonly samples: number;
   readonly passed: number;
   readonly timed_out: number;
+  /** Samples that failed on an import, and might pass where that package is installed. */
+  readonly missing_modules: number;
   /** For each k that every task has enough samples for. */
   readonly pass_at_k: readonly PassAtK[];
 }
@@ -44,13 +46,14 @@ export async function scoreFile(file: string, options: ScoreOptions): Promise<Su
   const total = existsSync(file) && statSync(file).isFile() ? await count(samples()) : null;
   const judge = await startJudge(benchmark, options.sandbox);
   const tallies = new Map<PythonTask, Tally>();
-  const sums = { samples: 0, passed: 0, timed_out: 0 };
+  const sums = { samples: 0, passed: 0, timed_out: 0, missing_modules: 0 };
   const record = ({ task, text }: Sample, { result }: Verdict): string => {
     const passed = result === "passed";
     const tally = tallies.get(task) ?? { samples: 0, passed: 0 };
     tallies.set(task, { samples: tally.samples + 1, passed: tally.passed + Number(passed) });
     sums.passed += Number(passed);
     sums.timed_out += Number(result === "timed out");
+    sums.missing_modules += Number(result.startsWith("failed: ModuleNotFoundError"));
     options.onProgress(++sums.samples, total);
     return `${withMembers(text, { result, passed })}\n`;
   };

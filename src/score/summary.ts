@@ -2,8 +2,10 @@ import { counted, percent, whole } from "../evidence/numbers.js";
 import { paragraphs, table } from "../report/table.js";
 import type { Summary } from "./score.js";
 
+const MODULE_FIX = "To allow one, install it for the system's Python or for the one that HMM_PYTHON names.";
+
 export function renderSummary(summary: Summary, asked: readonly number[] = []): string {
-  const { benchmark, tasks, benchmark_tasks, samples, passed, timed_out, pass_at_k } = summary;
+  const { benchmark, tasks, benchmark_tasks, samples, passed, timed_out, missing_modules, pass_at_k } = summary;
   const scope = `${counted(samples, "sample")} for ${whole(tasks)} of ${counted(benchmark_tasks, "task")}`;
   const rows = pass_at_k.map(({ k, estimate, interval }) => [
     `pass@${k}`,
@@ -15,5 +17,6 @@ export function renderSummary(summary: Summary, asked: readonly number[] = []): 
     `${benchmark}: ${scope}; ${whole(passed)} passed, ${whole(timed_out)} timed out`,
     table(rows),
     missing.map((k) => `pass@${k} needs ${k} samples for every task.`).join("\n"),
+    missing_modules > 0 ? `${counted(missing_modules, "sample")} failed on a missing module. ${MODULE_FIX}` : "",
   );
 }

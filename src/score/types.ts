@@ -16,6 +16,7 @@ export interface PythonTask {
   readonly hiddenTests: readonly string[];
   readonly reference: string | null;
   readonly cpuSeconds?: number;
+  readonly memoryBytes?: number;
   /** The time limit holds for each call of the solution, not for all together. */
   readonly timedPerCall?: boolean;
   /** The tests ask `__known__(index, value)` whether the reference gave that very value, which spares running it. */

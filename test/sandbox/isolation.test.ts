@@ -28,6 +28,14 @@ test("the home folder, the project and other files are not there, and the system
   }
 });
 
+test("a data folder under /usr is covered", async () => {
+  const list = async () => (await (await sandboxFor("bubblewrap")).exec(["ls", "/usr/share/doc"])).output;
+  expect(await list()).not.toBe("");
+  vi.stubEnv("HMM_DATA_DIR", "/usr/share/doc");
+  onTestFinished(vi.unstubAllEnvs);
+  expect(await list()).toBe("");
+});
+
 test("a server of this machine cannot be reached", async () => {
   const command = `cat < /dev/tcp/127.0.0.1/${(await listen(0, "127.0.0.1")).address().port}`;
   expect((await sh(await sandboxFor("none"), command)).output).toBe("hello");

@@ -27,6 +27,11 @@ test("rows come back in order with their other fields untouched, and pass@k is p
   expect(stdout).toMatch(/4 samples for 1 of 30 tasks; 1 passed.*pass@1 +25\.00%.*pass@2 +50\.00%.*pass@5 needs/s);
 });
 
+test("failures that a package would cure are pointed out", async () => {
+  const { stdout } = await score(row("starter/backwards", "__import__('absent')"));
+  expect(stdout).toContain("1 sample failed on a missing module");
+});
+
 test("a BOM, CRLF, blank lines and gzip change nothing, and a file can be scored in place", async () => {
   const clean = await score(`${RIGHT}\n${WRONG}\n`);
   const messy = `\ufeff${RIGHT}\r\n\r\n ${WRONG}\r\n\r\n`;

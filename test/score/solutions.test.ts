@@ -68,6 +68,7 @@ test.each([
   ["enum.IntEnum('E', 'a').a", "twice(1) == 1"],
   ["re.match('a', 'ab')", "twice(1).end() == 1"],
   ["n", "(lambda a: twice(a) is a)([1])"],
+  ["[__import__('numpy').sqrt(4), __import__('numpy').arange(2)]", "twice(1)[0] == 2 and twice(1)[1].sum() == 1"],
   ["lambda: n", "twice(1)() == 1"],
 ])("%s keeps its ordinary meaning", async (value, test) => {
   const imports =

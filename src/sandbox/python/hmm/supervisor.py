@@ -14,6 +14,7 @@ import resource
 import signal
 import struct
 import sys
+from contextlib import suppress
 
 from .scratch import Scratch
 from .watch import Capture, stop_all, watch
@@ -41,6 +42,8 @@ def serve(settings):
 
 
 def settle_in(preload):
+    with suppress(OSError), open("/proc/self/oom_score_adj", "w") as file:
+        file.write("1000")  # If the machine runs out of memory, a job is ended and not hmm.
     LIBC.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # Jobs share our user, and could otherwise open our memory and pipes.
     LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Process 1 receives only the signals that it handles.
