@@ -15,7 +15,7 @@ const USAGE = `Usage: scripts/bench-score.js [--peers VENV] [--samples FILE]... 
   --samples  a model's HumanEval completions, for "mixed"
 Offline, EvalPlus needs HUMANEVAL_OVERRIDE_PATH to name HumanEvalPlus.jsonl.gz.`;
 
-/** Bodies that never return, in the ways that small models write them. Half of them never repeat a state. */
+/** Constructed bodies that never return. Only the first is of the kind that the scorer ends early. */
 const LOOPS = [
   "    i = 0\n    while i < 10:\n        total = i\n",
   "    i = 0\n    while i >= 0:\n        i += 1\n",
