@@ -1,4 +1,4 @@
-import type { Content, Message, Part } from "./types.js";
+import type { ChatRequest, Content, Message, Part } from "./types.js";
 
 /** The words of a message, without its images or other parts. */
 export function textOf(content: Content | null | undefined): string {
@@ -36,4 +36,8 @@ export function partsOf(content: Content): readonly Part[] {
 
 export function isText(part: Part): part is Extract<Part, { type: "text" }> {
   return part.type === "text";
+}
+
+export function isAllText({ messages }: ChatRequest): boolean {
+  return messages.every(({ content }) => !Array.isArray(content) || content.every((part) => part?.type === "text"));
 }

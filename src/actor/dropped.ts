@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Usage } from "../ledger/events.js";
-import { textOf } from "./content.js";
+import { isAllText, textOf } from "./content.js";
 import { failed } from "./reply.js";
 import type { ChatRequest, Failed, Message } from "./types.js";
 
@@ -20,7 +20,8 @@ export function watchForDrops(): (request: ChatRequest, usage: Usage | null) => 
   // A server that reports one fixed count tells nothing by repeating it.
   let varies = false;
   return (request, usage) => {
-    if (!usage) return null;
+    // What an image counts is the server's own affair.
+    if (!usage || !isAllText(request)) return null;
     const before = last;
     last = { request, input: usage.input };
     if (!before) return null;

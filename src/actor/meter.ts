@@ -3,9 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { merge } from "../config/objects.js";
 import type { Purpose } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
+import { recordCalls } from "./calls.js";
 import { watchForDrops } from "./dropped.js";
 import type { Profile } from "./profile.js";
-import { capOf } from "./reply.js";
 import type { Actor, Answered, AssistantMessage, ChatRequest, Failed, Halt, Reply } from "./types.js";
 
 export interface Label {
@@ -79,27 +79,15 @@ export function bodyFor(profile: Profile, request: ChatRequest, call: { seed: nu
 }
 
 function recordedCalls({ actor, journal, signal, onUsage, onServer }: MeterOptions) {
-  const checkForDrop = watchForDrops();
-  let calls = 0;
-  return async (body: ChatRequest, { request, purpose }: Label): Promise<{ call: number; reply: Reply }> => {
-    const call = ++calls;
+  const [record, checkForDrop] = [recordCalls(journal), watchForDrops()];
+  return async (body: ChatRequest, label: Label): Promise<{ call: number; reply: Reply }> => {
     const bytes = Buffer.byteLength(JSON.stringify(body));
-    const cap = capOf(body);
-    const bound = cap === null ? null : bytes + cap;
-    const messages = body.messages.map((message) => journal.store(message));
-    journal.record({ type: "call", call, request, purpose, bound, body: journal.store({ ...body, messages }) });
-    const started = performance.now();
-    const given = await actor(body, { signal });
-    const ms = Math.round(performance.now() - started);
-    const reply = given.kind === "answered" ? (checkForDrop(body, given.usage) ?? withIds(given, body, call)) : given;
-    const { usage } = reply;
-    const ending =
-      reply.kind === "answered"
-        ? { fault: null, cut_off: reply.cutOff, message: journal.store(reply.message) }
-        : { fault: reply.fault, cut_off: false, message: null };
-    journal.record({ type: "reply", call, usage, ms, ...ending });
-    if (ending.fault !== "unreachable") reached.add(actor);
-    onUsage?.(usage ? usage.input + usage.output : (bound ?? bytes));
+    const { call, reply, tokens } = await record({ body, bytes }, label, async (call) => {
+      const given = await actor(body, { signal });
+      return given.kind === "answered" ? (checkForDrop(body, given.usage) ?? withIds(given, body, call)) : given;
+    });
+    if (reply.kind === "answered" || reply.fault !== "unreachable") reached.add(actor);
+    onUsage?.(tokens);
     if (reply.kind === "answered") onServer?.(reply.server);
     return { call, reply };
   };

@@ -7,11 +7,11 @@ import { messageOf } from "./errors.js";
 
 /** Fetches `url` to `path`, which appears only once it is whole and, where a hash is pinned, right. */
 export async function download(url: string, path: string, pinned: string | null): Promise<void> {
-  const { EnvHttpProxyAgent, fetch } = await import("undici");
+  const [{ fetch }, { dispatcherFor }] = await Promise.all([import("undici"), import("./dispatcher.js")]);
   const temporary = `${path}.${process.pid}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
-    const response = await fetch(url, { dispatcher: new EnvHttpProxyAgent() });
+    const response = await fetch(url, { dispatcher: dispatcherFor(url) });
     if (!response.ok || !response.body) throw new Error(`HTTP ${response.status}`);
     await pipeline(response.body, createWriteStream(temporary));
     if (pinned && (await hashFile(temporary)) !== pinned) throw new Error(`its sha256 is not ${pinned}`);

@@ -34,6 +34,13 @@ test("an overflow is read from a body without the `error` wrapper, as older vLLM
   expect(await ask()).toEqual({ kind: "overflow" });
 });
 
+test("the cap is not blamed for an overflow once the server has answered under it", async () => {
+  const full = { status: 400, error: "This model's maximum context length is 4096 tokens" };
+  const { ask } = await served((_, call) => (call === 1 ? "fine" : full));
+  await ask();
+  expect(await ask()).toEqual({ kind: "overflow" });
+});
+
 describe("429", () => {
   test.each([
     ["seconds", () => "1"],

@@ -28,6 +28,17 @@ test("the transcript gives back the body that was sent, and holds each message o
   expect(JSON.stringify([...stored.values()]).match(/Hello|fine/g)).toEqual(["Hello", "fine"]);
 });
 
+test("tools and images are stored once, and a call with an image has no bound and is not judged by its count", async () => {
+  const { ask, events, stored } = await served((_, call) => ({ content: "fine", usage: counts(900 - call, 1) }));
+  const image = { type: "image_url", image_url: { url: "data:image/png;base64,PIXELS" } };
+  const tools = [{ type: "function", function: { name: "click" } }];
+  const { message } = await ask({ tools, messages: [user([image])] });
+  const again = user([{ type: "text", text: "Again" }, image]);
+  expect((await ask({ tools, messages: [user([image]), message, again] })).kind).toBe("answered");
+  expect(JSON.stringify([...stored.values()]).match(/PIXELS|click/g)).toEqual(["PIXELS", "click"]);
+  expect([events[0].bound, stored.get(stored.get(events[0].body).tools)]).toEqual([null, tools]);
+});
+
 test.each([
   ["qwen-vllm", (on) => ({ chat_template_kwargs: { enable_thinking: on }, max_tokens: 32768 })],
   ["qwen-llamacpp", (on) => ({ chat_template_kwargs: { enable_thinking: on }, max_tokens: 32768 })],

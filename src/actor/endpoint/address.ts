@@ -28,12 +28,16 @@ export function apiKey(): string | null {
   return key;
 }
 
-/** A server's words as one short line. Servers echo keys, whole or with the middle starred. */
-export function quotable(text: string, address: Address): string {
+/** Servers echo keys, whole or with the middle starred. */
+export function withoutSecrets(text: string, address: Address): string {
   const secrets = [apiKey() ?? "", ...Object.values(address.query)].filter((secret) => secret.length >= 4);
-  const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text).slice(0, 1000);
-  const line = hidden
-    .replace(/[\w-]*\*{3,}[\w-]*/g, "[key]")
+  const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
+  return hidden.replace(/[\w*-]+/g, (word) => (word.includes("***") ? "[key]" : word));
+}
+
+/** A server's words as one short line. */
+export function quotable(text: string, address: Address): string {
+  const line = withoutSecrets(text, address)
     .replace(/[\s\p{Cc}]+/gu, " ")
     .trim();
   return line.length > 240 ? `${line.slice(0, 237)}...` : line.replace(/\.$/, "");

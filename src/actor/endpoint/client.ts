@@ -1,13 +1,14 @@
 import OpenAI, { APIError, type ClientOptions } from "openai";
 import { Stream } from "openai/streaming";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch } from "undici";
+import { type Dispatcher, fetch } from "undici";
 import { z } from "zod";
+import { dispatcherFor, PATIENT } from "../../config/dispatcher.js";
 import { isRecord } from "../../config/objects.js";
 import type { Profile } from "../profile.js";
 import { capOf, failed, NO_TOKENS, parseJson } from "../reply.js";
 import type { Actor, ChatRequest, OpenActor } from "../types.js";
 import { type Address, apiKey } from "./address.js";
-import { addChunk, type Draft, emptyDraft } from "./draft.js";
+import { addChunk, emptyDraft, hasText } from "./draft.js";
 import { classify, isUnreadableOutput } from "./faults.js";
 import { replyReader } from "./message.js";
 
@@ -16,6 +17,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export function openEndpoint(address: Address, profile: Pick<Profile, "call_timeout_s">): OpenActor {
   const { client, dispatcher } = connect(address);
   const readReply = replyReader();
+  // Once the server has answered under the profile's cap, a later overflow is not the cap's fault.
+  let answered = false;
   const actor: Actor = async (request, { signal, onChunk }) => {
     if (signal.aborted) return failed("interrupted", "interrupted", NO_TOKENS);
     const call = new AbortController();
@@ -31,11 +34,13 @@ export function openEndpoint(address: Address, profile: Pick<Profile, "call_time
       // The SDK ends an aborted stream quietly.
       call.signal.throwIfAborted();
       if (!draft.ended) throw new Error("the reply broke off");
+      answered = true;
       return readReply(draft, request);
     } catch (error) {
       if (signal.aborted) return failed("interrupted", "interrupted", null);
       if (isUnreadableOutput(error)) return readReply(emptyDraft(), request);
-      if (!call.signal.aborted) return classify(error, { address, cap: capOf(request), generated: hasText(draft) });
+      const cap = answered ? null : capOf(request);
+      if (!call.signal.aborted) return classify(error, { address, cap, generated: hasText(draft) });
       const reason = `${address.shown} took over ${profile.call_timeout_s} s: raise call_timeout_s in the actor's profile`;
       return failed("timeout", reason, null);
     } finally {
@@ -75,10 +80,7 @@ class Client extends OpenAI {
 }
 
 function connect(address: Address): { client: OpenAI; dispatcher: Dispatcher } {
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(address.shown).hostname);
-  const proxied = !local && Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name));
-  // undici gives up after 300 s of silence, which a cold model can exceed.
-  const dispatcher = new (proxied ? EnvHttpProxyAgent : Agent)({ headersTimeout: 0, bodyTimeout: 0 });
+  const dispatcher = dispatcherFor(address.shown, PATIENT);
   const key = apiKey();
   const client = new Client({
     baseURL: address.shown,
@@ -107,8 +109,4 @@ async function chunksOf(client: OpenAI, request: ChatRequest, call: AbortControl
   if (isRecord(whole) && whole.choices) return [whole];
   if (whole === undefined && /^\s*(\{|$)/.test(text)) throw new Error("the reply broke off");
   throw new APIError(undefined, { code: 404, message: "its answer is not a chat completion" }, undefined, undefined);
-}
-
-function hasText({ content, reasoning, calls }: Draft): boolean {
-  return content !== "" || reasoning !== "" || calls.size > 0;
 }

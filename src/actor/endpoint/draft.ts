@@ -15,6 +15,9 @@ export interface Draft {
   version: string | null;
 }
 
+/** The words that one chunk added. */
+export type Piece = Pick<Draft, "content" | "reasoning" | "reasoningName">;
+
 const text = z.string().nullish();
 const count = z.int().nonnegative();
 const detail = count.nullish().catch(null);
@@ -50,8 +53,12 @@ export function emptyDraft(): Draft {
   return { content: "", reasoning: "", reasoningName: "reasoning_content", calls: new Map(), ended: false, ...unknown };
 }
 
+export function hasText({ content, reasoning, calls }: Draft): boolean {
+  return content !== "" || reasoning !== "" || calls.size > 0;
+}
+
 /** Takes a chunk of a stream, or the whole completion of a server that does not stream. */
-export function addChunk(draft: Draft, chunk: unknown): void {
+export function addChunk(draft: Draft, chunk: unknown): Piece {
   const parsed = chunkSchema.safeParse(chunk);
   if (!parsed.success) throw new Error(`the reply is unreadable at "${parsed.error.issues[0]?.path.join(".")}"`);
   const { model, system_fingerprint, choices, usage } = parsed.data;
@@ -64,12 +71,13 @@ export function addChunk(draft: Draft, chunk: unknown): void {
   draft.finish = choice?.finish_reason || draft.finish;
   draft.ended ||= Boolean(choice ? choice.finish_reason || (choice.message && !choice.delta) : usage && draft.content);
   const part = choice?.delta ?? choice?.message;
-  if (!part) return;
-  draft.content += part.content ?? "";
-  // vLLM has sent the same text under both names.
-  draft.reasoning += part.reasoning || part.reasoning_content || "";
-  if (part.reasoning) draft.reasoningName = "reasoning";
-  for (const call of part.tool_calls ?? []) addCall(draft.calls, call);
+  // vLLM has sent the same thinking under both names.
+  const [content, reasoning] = [part?.content ?? "", part?.reasoning || part?.reasoning_content || ""];
+  draft.content += content;
+  draft.reasoning += reasoning;
+  if (part?.reasoning) draft.reasoningName = "reasoning";
+  for (const call of part?.tool_calls ?? []) addCall(draft.calls, call);
+  return { content, reasoning, reasoningName: draft.reasoningName };
 }
 
 function addCall(calls: Draft["calls"], { index, id, function: piece }: z.infer<typeof toolCallSchema>): void {
