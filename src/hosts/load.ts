@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { UsageError } from "../config/errors.js";
+import { shippedNames } from "../config/yaml.js";
 import { runBuiltin } from "./builtin.js";
 import type { Host } from "./types.js";
 
@@ -10,7 +12,10 @@ const BUILTIN: Host = {
   }),
 };
 
+/** `reference` is "builtin", the name of a shipped host, or the path of a host's file. */
 export async function loadHost(reference: string): Promise<Host> {
   if (reference === "builtin") return BUILTIN;
-  throw new UsageError(`unknown host "${reference}": the only one is builtin`);
+  const names = ["builtin", ...shippedNames("hosts")];
+  if (names.includes(reference) || existsSync(reference)) return (await import("./outside.js")).outsideHost(reference);
+  throw new UsageError(`unknown host "${reference}": give a host's file, or one of ${names.join(", ")}`);
 }
