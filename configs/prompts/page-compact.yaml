@@ -5,7 +5,7 @@ tools:
     system: Do the task on the page.
 text:
   first:
-    system: Reply CLICK n, TYPE n "text", DRAG n m, KEY name, WAIT or STOP.
+    system: Reply CLICK [n] or TYPE [n] "text".
 text_with_screenshot:
   first:
     system: Reply CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP, in pixels.

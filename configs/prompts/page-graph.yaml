@@ -6,10 +6,17 @@ tools:
     system: Do the task on the page. In `then`, list every further action whose target you can already see.
 text:
   first:
-    system: Reply with actions, one on each line. CLICK n, TYPE n "text", DRAG n m, KEY name, WAIT or STOP.
     example:
-      - "Put \"Oslo\" in the box and press Go.\n1 input\n2 button \"Go\""
-      - "TYPE 1 \"Oslo\"\nCLICK 2"
+      - "Choose Rome and press Go.\n[1] radio \"Oslo\"\n[2] radio \"Rome\"\n[3] radio \"Bern\"\n[4] button \"Go\""
+      - "CLICK [2] \"Rome\"\nCLICK [4] \"Go\""
+      - &form "Write 12.5 in the box and press Go.\n[1] input\n[2] button \"Go\""
+      - &plan "TYPE [1] \"12.5\"\nCLICK [2] \"Go\""
+  next:
+    example:
+      - *form
+      - *plan
+      - "Write 12.5 in the box and press Go.\nDone so far: TYPE [1] \"12.5\"\n[1] input = \"12.5\"\n[2] button \"Go\""
+      - CLICK [2] "Go"
 text_with_screenshot:
   first:
     system: >-

@@ -1,4 +1,4 @@
-# For an ordinary loop on a page: one look, a reason and one action at each step.
+# For an ordinary loop on a page: one look and one action at each step.
 tools:
   first:
     system: >-
@@ -6,16 +6,19 @@ tools:
       Give a short reason, and take one action. The page ends the task by itself once it is done.
   reminder: Call one of the tools.
 text:
+  # A small model copies any rarer action that the system text names, and picks better when it repeats a target's name.
   first:
-    system: >-
-      Do the task on the page. Reply with one action:
-      CLICK n, TYPE n "text", DRAG n m, KEY name, WAIT or STOP.
+    system: Do the task on the page. Reply CLICK [n] or TYPE [n] "text".
     example:
-      - "Put \"Oslo\" in the box and press Go.\n1 input\n2 button \"Go\""
-      - TYPE 1 "Oslo"
-      - "ok\n1 input \"Oslo\"\n2 button \"Go\""
-      - CLICK 2
-  reminder: Reply with an action, such as CLICK 1.
+      - "Choose Rome and press Go.\n[1] radio \"Oslo\"\n[2] radio \"Rome\"\n[3] radio \"Bern\"\n[4] button \"Go\""
+      - CLICK [2] "Rome"
+      - "ok\n[1] radio \"Oslo\"\n[2] radio \"Rome\" checked\n[3] radio \"Bern\"\n[4] button \"Go\""
+      - CLICK [4] "Go"
+      - "Write 12.5 in the box and press Go.\n[1] input\n[2] button \"Go\""
+      - TYPE [1] "12.5"
+      - "ok\n[1] input = \"12.5\"\n[2] button \"Go\""
+      - CLICK [2] "Go"
+  reminder: Reply CLICK [n], TYPE [n] "text", DRAG [n] [m], KEY name, WAIT or STOP.
 text_with_screenshot:
   first:
     system: >-

@@ -9,45 +9,58 @@ import { remark } from "../report/text.js";
 
 export interface Dataset {
   readonly file: string;
-  /** Under raw.githubusercontent.com, pinned to a commit. */
+  /** The address of its folder. */
   readonly folder: string;
   readonly sha256: string;
   readonly credit: string;
 }
 
+const GITHUB = "https://raw.githubusercontent.com";
+
 export const DATASETS = {
   mbpp: {
     file: "sanitized-mbpp.json",
-    folder: "google-research/google-research/f46ca8374b4cddef97ca4208ad986049d74d296a/mbpp",
+    folder: `${GITHUB}/google-research/google-research/f46ca8374b4cddef97ca4208ad986049d74d296a/mbpp`,
     sha256: "ca95deaa9a01ef0a6f439f88bcf0dd3db3563d22f22aad6cae04ebb9a8d8c8e9",
     credit: "Austin et al. 2021, CC BY 4.0",
   },
   humaneval: {
     file: "HumanEval.jsonl.gz",
-    folder: "openai/human-eval/6d43fb980f9fee3c892a914eda09951f772ad10d/data",
+    folder: `${GITHUB}/openai/human-eval/6d43fb980f9fee3c892a914eda09951f772ad10d/data`,
     sha256: "b796127e635a67f93fb35c04f4cb03cf06f38c8072ee7cee8833d7bee06979ef",
     credit: "Chen et al. 2021, MIT",
   },
   "humaneval-plus": {
     file: "HumanEvalPlus-OriginFmt.jsonl.gz",
-    folder: "evalplus/humanevalplus_release/200defce9e3429d28ca215b6dd061c0f7f31c18b",
+    folder: `${GITHUB}/evalplus/humanevalplus_release/200defce9e3429d28ca215b6dd061c0f7f31c18b`,
     sha256: "daa7661c8189924068069b0872a440b491edb60f8bdf431d5957adc88d18bae5",
     credit: "Liu et al. 2023, Apache-2.0",
   },
   "mbpp-plus": {
     file: "MbppPlus-OriginFmt.jsonl.gz",
-    folder: "evalplus/mbppplus_release/64fc4195b858a17cdfdb3324f0baf37939144e14",
+    folder: `${GITHUB}/evalplus/mbppplus_release/64fc4195b858a17cdfdb3324f0baf37939144e14`,
     sha256: "7a5aec547b134fa297ee6c45f829298aa3f58de02547b8d8a5c3d85d9cb10efc",
     credit: "Liu et al. 2023, Apache-2.0",
+  },
+  miniwob: {
+    file: "miniwob-1.1.0-py3-none-any.whl",
+    folder:
+      "https://example.invalid/miniwob",
+    sha256: "297006e84219d56ad037e843527ed773a4a82509dc43b6031ec4a3ad3e3e61d9",
+    credit: "Liu et al. 2018, Farama Foundation, MIT",
   },
 } as const satisfies Record<string, Dataset>;
 
 /** The rows of a dataset. Its pinned hash vouches for their shape. */
 export async function readDataset<Row>(dataset: Dataset): Promise<Row[]> {
-  const bytes = verified(dataset, findDataset(dataset) ?? (await fetchDataset(dataset)));
+  const bytes = await datasetBytes(dataset);
   if (!dataset.file.endsWith(".jsonl.gz")) return JSON.parse(bytes.toString());
   const lines = gunzipSync(bytes).toString().trim().split("\n");
   return lines.map((line) => JSON.parse(line));
+}
+
+export async function datasetBytes(dataset: Dataset): Promise<Buffer> {
+  return verified(dataset, findDataset(dataset) ?? (await fetchDataset(dataset)));
 }
 
 export function findDataset({ file }: Dataset): string | undefined {
@@ -74,5 +87,5 @@ async function fetchDataset(dataset: Dataset): Promise<string> {
 }
 
 function urlOf({ folder, file }: Dataset): string {
-  return `https://raw.githubusercontent.com/${folder}/${file}`;
+  return `${folder}/${file}`;
 }

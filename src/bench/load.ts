@@ -9,6 +9,10 @@ export interface BenchOptions {
   readonly publicTests?: "first" | "all";
   /** `official` holds where a benchmark has splits of its own. */
   readonly partition?: "official" | "seeded";
+  /** What the actor is shown of a page. */
+  readonly observe?: "screenshot" | "text";
+  /** Chromium's path, or its name on PATH. */
+  readonly browser?: string;
 }
 
 const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> = {
@@ -17,6 +21,8 @@ const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> 
   "mbpp-plus": async (options) => (await import("./mbpp.js")).loadMbppPlus(options),
   humaneval: async () => (await import("./humaneval.js")).loadHumanEval("humaneval"),
   "humaneval-plus": async () => (await import("./humaneval.js")).loadHumanEval("humaneval-plus"),
+  miniwob: async (options) => (await import("./miniwob/benchmark.js")).loadMiniwob("miniwob", options),
+  "miniwob-all": async (options) => (await import("./miniwob/benchmark.js")).loadMiniwob("miniwob-all", options),
 };
 
 /** `reference` is a built-in name, or the path of a user's own task file or folder. */

@@ -32,6 +32,8 @@ const fileSchema = z.object({
   phase: z.string(),
   expected: count,
   model: z.string().nullable().default(null),
+  /** What the actor was shown of a page. */
+  observe: z.string().optional(),
   scripted: z.boolean().default(false),
   repeats: z.int().positive().default(1),
   epsilon: z.number().nonnegative().default(0),

@@ -43,6 +43,7 @@ export interface Comparison extends PairedTest, Question {
 export function compare(control: Side, candidate: Side, question: Question): Comparison {
   const sides = [control, candidate];
   requireSameTasks(control, candidate);
+  requireSameObservation(control, candidate);
   const unit = question.metric === "cost" ? currencyOf(sides) : "tokens";
   const paired = control.evidence.run && candidate.evidence.run;
   const result = paired ? byPairs(control, candidate, question) : byTotals(control, candidate, question);
@@ -128,6 +129,12 @@ function requireSameTasks(control: Side, candidate: Side): void {
   throw new UsageError(
     `${left.path} (${left.setting.benchmark}) and ${right.path} (${right.setting.benchmark}) were not run on the same task data`,
   );
+}
+
+function requireSameObservation({ evidence: left }: Side, { evidence: right }: Side): void {
+  const [first, second] = [left.setting.observe, right.setting.observe];
+  if (!first || !second || first === second) return;
+  throw new UsageError(`${left.path} was run with --observe ${first} and ${right.path} with ${second}: rerun one`);
 }
 
 function currencyOf(sides: readonly Side[]): string {

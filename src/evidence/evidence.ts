@@ -28,9 +28,11 @@ export function evidenceOf(run: Run): Evidence {
   const { benchmark, split: phase, actor, repeats, epsilon, tasks } = experiment;
   const expected = tasks.length * repeats;
   const { model, scripted } = actor;
+  const { observe } = experiment.protocol;
+  const setting = { benchmark, phase, model, scripted, repeats, expected, epsilon, prices, earlier_configurations };
   return {
     path: run.dir,
-    setting: { benchmark, phase, model, scripted, repeats, expected, epsilon, prices, earlier_configurations },
+    setting: typeof observe === "string" ? { ...setting, observe } : setting,
     arms: inOrder([...run.books].map(([arm, book]) => [arm, totalsOf(book, expected)])),
     run,
   };

@@ -10,7 +10,7 @@ export interface Region {
 }
 
 /** Calibrated on the train split by scripts/bench-miniwob-guard.js. */
-export const REGION: Region = { width: 48 / 160, height: 16 / 160, tolerance: 0.02 };
+export const REGION: Region = { width: 96 / 160, height: 8 / 160, tolerance: 0.01 };
 
 /** A smaller step in every channel is a shade of the same colour, as under a pointer. */
 const SHADE = 24;

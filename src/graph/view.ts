@@ -28,7 +28,12 @@ export type Target = Point | { readonly id: number };
 export function targetsOf(args: Readonly<Record<string, unknown>>): Target[] {
   return ["", "to_"].flatMap((prefix): Target[] => {
     const [id, x, y] = ["id", "x", "y"].map((name) => args[prefix + name]);
-    const element = id === undefined ? [] : [{ id: Number(id) }];
-    return x === undefined || y === undefined ? element : [...element, { x: Number(x), y: Number(y) }];
+    const element = id === undefined ? [] : [{ id: numberOf(id) }];
+    return x === undefined || y === undefined ? element : [...element, { x: numberOf(x), y: numberOf(y) }];
   });
+}
+
+/** Some tool parsers hand numbers over as text. */
+function numberOf(value: unknown): number {
+  return typeof value === "number" || (typeof value === "string" && value.trim()) ? Number(value) : Number.NaN;
 }

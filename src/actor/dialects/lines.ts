@@ -3,8 +3,8 @@ import type { Tool } from "../types.js";
 import { parseJson } from "./calls.js";
 
 /**
- * Reads one action from each line that is a tool's name followed by its required arguments, in order: `CLICK 3`,
- * `TYPE 2 "some text"`. Any other line is prose.
+ * Reads one action from each line that is a tool's name followed by its required arguments, in order: `CLICK [3]`,
+ * `TYPE [2] "some text"`. Any other line is prose.
  */
 export function readLines(text: string, tools: readonly Tool[], cutOff: boolean): Action[] {
   const lines = text.split(/\r?\n/);
@@ -20,7 +20,9 @@ export function readLines(text: string, tools: readonly Tool[], cutOff: boolean)
 
 export function writeLine({ tool, args }: Action, tools: readonly Tool[]): string {
   const names = tools.find((candidate) => candidate.function.name === tool)?.function.parameters?.required ?? [];
-  return [tool.toUpperCase(), ...names.map((name) => JSON.stringify(args[name] ?? null))].join(" ");
+  // An element's number stands in brackets, as it does in a list of elements.
+  const values = names.map((name) => JSON.stringify(name.endsWith("id") ? [args[name]] : (args[name] ?? null)));
+  return [tool.toUpperCase(), ...values].join(" ");
 }
 
 /** Models number their lines, and set them as code or in bold. */

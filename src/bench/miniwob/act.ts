@@ -25,6 +25,7 @@ export function pointOf(target: Target, view: View, scale: number): Point | stri
 /** Works the page with real mouse and key events. `points` are the action's targets. */
 export async function perform(tab: Tab, { tool, args }: Action, [at, to]: readonly Point[]): Promise<Result> {
   if (tool === "click" && at) return click(tab, at);
+  if (tool === "type" && typeof args.text === "object") return { exit: 2, output: "The text must be a string." };
   if (tool === "type" && at) return type(tab, at, String(args.text));
   if (tool === "drag" && at && to) return drag(tab, at, to);
   return tool === "key" ? press(tab, String(args.key)) : OK;
@@ -40,8 +41,11 @@ async function type(tab: Tab, at: Point, text: string): Promise<Result> {
   const list = await tab.call<{ chosen: boolean; options?: string } | null>("choose", at, text);
   if (list) return list.chosen ? OK : { exit: 1, output: `The list has only: ${list.options}` };
   await tab.page.mouse.click(at.x, at.y);
-  if (!(await tab.call<boolean>("selectField"))) return { exit: 1, output: "No field there takes text." };
-  await (text ? tab.page.keyboard.type(text) : tab.page.keyboard.press("Delete"));
+  const field = await tab.call<string | null>("selectField");
+  if (!field) return { exit: 1, output: "No field there takes text." };
+  // In "9:37 PM" the space would open a picker outside the page.
+  const keys = field === "date" || field === "time" ? text.replaceAll(" ", "") : text;
+  await (keys ? tab.page.keyboard.type(keys) : tab.page.keyboard.press("Delete"));
   return OK;
 }
 

@@ -3,7 +3,8 @@ import { delimiter, resolve } from "node:path";
 import type { Browser } from "playwright-core";
 import { messageOf, UsageError } from "../../config/errors.js";
 
-const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+/** The headless shell is the same engine without the browser's own windows, and starts several times faster. */
+const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
 
 /** `given` is a path, or a name on PATH. */
 export function findChromium(given: string | undefined): string {
@@ -34,7 +35,6 @@ export async function launch(
       "--disable-gpu",
       "--disable-quic",
       "--disable-smooth-scrolling",
-      "--disable-frame-rate-limit",
     ],
     // With no action to scroll, a scroll bar is how a list is scrolled.
     ignoreDefaultArgs: ["--hide-scrollbars"],

@@ -16,8 +16,7 @@ const SETTLE_MS = 1000;
 /** Loads a page afresh, so that nothing is left of the episode before, and starts the instance that `seed` names. */
 export async function openPage(lease: Lease, address: string, seed: number, observe: Observe): Promise<Environment> {
   const started = lease.use(async (tab) => {
-    await tab.page.mouse.move(0, 0);
-    await tab.page.goto(address, { timeout: 0 });
+    await tab.load(address);
     return tab.call<string>("start", seed);
   });
   await started.catch(() => lease.release());
@@ -49,7 +48,7 @@ class PageEnvironment implements Environment {
 
   async view(): Promise<Content> {
     const view = await this.#current();
-    if (view.type === "elements") return view.elements.map(({ id, text }) => `${id} ${text}`).join("\n") || "(empty)";
+    if (view.type === "elements") return view.elements.map(({ id, text }) => `[${id}] ${text}`).join("\n") || "(empty)";
     const size = [VIEWPORT.width, VIEWPORT.height].map((length) => Math.round(length * this.#scale)).join("x");
     return [{ type: "text", text: `The page, ${size} pixels:` }, view];
   }

@@ -4,7 +4,11 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 
 /** A name that no resolver knows, so only this server can answer for it. */
-const ORIGIN = "http://miniwob.invalid";
+export const ORIGIN = "http://miniwob.invalid";
+
+/** Holds each page in a frame, which costs half of what a navigation does. */
+export const HOLDER = "/holder.html";
+const HOLDER_HTML = "<style>iframe { position: fixed; inset: 0; width: 100%; height: 100%; border: 0 }</style><body>";
 
 const TYPES: Record<string, string> = {
   ".html": "text/html; charset=utf-8",
@@ -29,8 +33,8 @@ export interface Site {
 export async function serve(read: (path: string) => Uint8Array | undefined): Promise<Site> {
   const server = createServer(({ url = "" }, response) => {
     const path = url.startsWith(`${ORIGIN}/`) ? url.slice(ORIGIN.length).replace(/\?.*/, "") : null;
-    const file = path && read(path);
-    if (!file) return void response.writeHead(404).end();
+    const file = path === HOLDER ? HOLDER_HTML : path && read(path);
+    if (!path || !file) return void response.writeHead(404).end();
     const type = TYPES[extname(path)] ?? "application/octet-stream";
     response.writeHead(200, {
       "content-type": type,

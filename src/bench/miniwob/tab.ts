@@ -1,6 +1,7 @@
 import type { Browser, CDPSession, Page } from "playwright-core";
 import { packaged } from "../../config/paths.js";
 import type { Screenshot } from "../../graph/view.js";
+import { HOLDER, ORIGIN } from "./site.js";
 
 export const VIEWPORT = { width: 160, height: 210 };
 export const SCALE = 3;
@@ -10,38 +11,43 @@ const SCRIPTS = ["clock", "episode", "fields", "elements"];
 /** One tab, in a browser context of its own. */
 export interface Tab {
   readonly page: Page;
-  /** Calls a function that the scripts in inject/ have put on `hmm`. */
+  /** Puts a new frame in place of the last, so that nothing is left of the page before. */
+  load(address: string): Promise<unknown>;
+  /** Calls a function that the scripts in inject/ have put on the page's `hmm`. */
   call<Result>(name: string, ...args: unknown[]): Promise<Result>;
   screenshot(scale: number): Promise<Screenshot>;
 }
 
 export async function openTab(browser: Browser): Promise<Tab> {
-  const page = await browser.newPage({
-    viewport: VIEWPORT,
-    deviceScaleFactor: SCALE,
-    locale: "en-US",
-    timezoneId: "UTC",
-  });
+  const page = await browser.newPage({ viewport: null, locale: "en-US", timezoneId: "UTC" });
   for (const name of SCRIPTS) await page.addInitScript({ path: packaged("src/bench/miniwob/inject", `${name}.js`) });
+  await page.goto(ORIGIN + HOLDER);
+  // Playwright's own evaluate and screenshot first load helpers into each new page.
   const session = await page.context().newCDPSession(page);
+  let current = SCALE;
+  await rescale(session, current);
   return {
     page,
-    call: (name, ...args) => call(session, name, args),
-    screenshot: (scale) => screenshot(session, scale),
+    async load(address) {
+      await page.mouse.move(0, 0);
+      return evaluate(session, `hmm.hold(${JSON.stringify(address)})`);
+    },
+    call: (name, ...args) => evaluate(session, `frames[0].hmm.${name}(...${JSON.stringify(args)})`),
+    async screenshot(scale) {
+      if (scale !== current) await rescale(session, scale);
+      current = scale;
+      const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true });
+      return { type: "image_url", image_url: { url: `data:image/png;base64,${data}` } };
+    },
   };
 }
 
-// Straight through the DevTools protocol: Playwright's own forms of these two first load helpers into each new page.
+function rescale(session: CDPSession, deviceScaleFactor: number): Promise<unknown> {
+  return session.send("Emulation.setDeviceMetricsOverride", { ...VIEWPORT, deviceScaleFactor, mobile: false });
+}
 
-async function call<Result>(session: CDPSession, name: string, args: unknown[]): Promise<Result> {
-  const expression = `hmm.${name}(...${JSON.stringify(args)})`;
+async function evaluate<Result>(session: CDPSession, expression: string): Promise<Result> {
   const reply = await session.send("Runtime.evaluate", { expression, awaitPromise: true, returnByValue: true });
   if (reply.exceptionDetails) throw new Error(reply.exceptionDetails.exception?.description);
   return reply.result.value;
-}
-
-async function screenshot(session: CDPSession, scale: number): Promise<Screenshot> {
-  const clip = { x: 0, y: 0, ...VIEWPORT, scale };
-  const { data } = await session.send("Page.captureScreenshot", { clip, optimizeForSpeed: true });
-  return { type: "image_url", image_url: { url: `data:image/png;base64,${data}` } };
 }

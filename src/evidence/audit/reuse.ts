@@ -13,6 +13,10 @@ export function auditGraph(trace: Trace, graph: EventOf<"graph">): string | null
     return `the graph hangs from action ${graph.root}, which call ${graph.call} did not decide`;
   }
   if (!trace.running.has(graph.root)) return "the graph was written after its root action had run";
+  const shown = trace.last?.view;
+  if (shown && graph.nodes.some(({ guard }) => guard.kind === "unchanged" && guard.seen !== shown)) {
+    return "a node is bound to another view than the one that the actor was shown";
+  }
   trace.live = { graph, used: new Map() };
   return null;
 }

@@ -12,26 +12,28 @@ export interface TranscriptAudit extends Inspector {
   readonly missing: ReadonlySet<string>;
 }
 
+type Names = (transcript: unknown) => string[];
+
 /** Checks each text that the ledger names against its hash, once. A run may be published without them. */
 export function auditTranscripts(dir: string): TranscriptAudit {
   const [found, missing] = [new Set<string>(), new Set<string>()];
   const present = existsSync(join(dir, "transcripts"));
   const read = (hash: string) => (present ? readTranscript(dir, hash) : ({ kind: "missing" } as const));
-  /** The first altered text among these, and among the messages that a request's body names in turn. */
-  const firstAltered = (hashes: readonly string[], isBody: boolean): string | null => {
+  /** The first altered text among these, and among those that they name in turn: messages, and their images. */
+  const firstAltered = (hashes: readonly string[], [names, ...deeper]: readonly Names[]): string | null => {
     for (const hash of hashes) {
       if (found.has(hash) || missing.has(hash)) continue;
       const transcript = read(hash);
       if (transcript.kind === "altered") return hash;
       (transcript.kind === "found" ? found : missing).add(hash);
-      const inner = isBody && transcript.kind === "found" && firstAltered(messagesOf(transcript.value), false);
+      const inner = names && transcript.kind === "found" && firstAltered(names(transcript.value), deeper);
       if (inner) return inner;
     }
     return null;
   };
   const inspect = ({ file, events }: Attempt): Damage | null => {
     for (const event of events) {
-      const hash = firstAltered(namedBy(event), event.type === "call");
+      const hash = firstAltered(namedBy(event), event.type === "call" ? [messagesOf, imagesOf] : []);
       if (hash) return { file, line: event.line, reason: `transcripts/${hash}.json has been altered` };
     }
     return null;
@@ -53,6 +55,12 @@ function namedBy(event: Event): string[] {
   });
 }
 
+/** The tools are stored apart too, like one more message. */
 function messagesOf(body: unknown): string[] {
-  return isRecord(body) && Array.isArray(body.messages) ? body.messages.filter((it) => typeof it === "string") : [];
+  return isRecord(body) ? [body.messages, body.tools].flat().filter((it) => typeof it === "string") : [];
+}
+
+function imagesOf(message: unknown): string[] {
+  const parts: unknown[] = isRecord(message) && Array.isArray(message.content) ? message.content : [];
+  return parts.flatMap((part) => (isRecord(part) && part.type === "stored" ? [String(part.hash)] : []));
 }

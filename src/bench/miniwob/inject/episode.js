@@ -5,6 +5,12 @@
     html { overflow: hidden }
     * { caret-color: transparent !important }`;
 
+  hmm.hold = (src) =>
+    new Promise((resolve) => {
+      const frame = Object.assign(document.createElement("iframe"), { src, onload: () => resolve(frame.focus()) });
+      document.body.replaceChildren(frame);
+    });
+
   hmm.start = async (seed) => {
     document.head.append(Object.assign(document.createElement("style"), { textContent: STYLE }));
     core.EPISODE_MAX_TIME = 2 ** 31 - 1;

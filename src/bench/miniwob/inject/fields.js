@@ -29,16 +29,16 @@
     return { chosen: true };
   };
 
-  /** Readies the focused field to be typed over. False where no field has the focus. */
+  /** Readies the focused field to be typed over, and gives its type. Null where no field has the focus. */
   hmm.selectField = () => {
     const field = document.activeElement;
-    if (field.isContentEditable) return document.execCommand("selectAll");
-    if (!TYPED.test(field.type) || field.readOnly || field.disabled) return false;
+    if (field.isContentEditable) return document.execCommand("selectAll") ? "text" : null;
+    if (!TYPED.test(field.type) || field.readOnly || field.disabled) return null;
     if (/date|time/.test(field.type)) {
       // A click lands on any part of a date, and a new focus on the first.
       field.blur();
       field.focus();
     } else field.select();
-    return true;
+    return field.type;
   };
 })();
