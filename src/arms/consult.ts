@@ -31,12 +31,13 @@ export async function consult(
   const scene = openEnded ? { system: "", example: [] } : shaped.scene;
   const failed = adapter.page ? stumbled(progress) : progress.failures > 0;
   const think = settings.think === "after_failure" ? failed : undefined;
+  const mayStop = !(think ?? actor.thinks);
   const ask: Ask = {
     system: fill(scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
     example: scene.example,
     plan: settings.graph.write ? settings.prompts.plan : null,
-    // vLLM matches stop strings inside the reasoning too.
-    stopAtPlanEnd: settings.stop.at_plan_end && !(think ?? actor.thinks),
+    mayStop,
+    stopAtPlanEnd: settings.stop.at_plan_end && mayStop,
     closing: progress.check === "passed",
   };
   const purpose = ask.closing ? "close" : failed ? "repair" : "act";

@@ -31,6 +31,7 @@ export interface Comparison extends PairedTest, Question {
   readonly differences: readonly Difference[];
   readonly benchmark: string;
   readonly phase: string;
+  readonly observe?: string;
   readonly scripted: boolean;
   /** Why the statistics cannot be taken at their word. Any of these makes the verdict inconclusive. */
   readonly obstacles: readonly string[];
@@ -64,6 +65,7 @@ export function compare(control: Side, candidate: Side, question: Question): Com
     differences: paired ? differences(settingsOf(control), settingsOf(candidate)) : [],
     benchmark: candidate.evidence.setting.benchmark,
     phase: candidate.evidence.setting.phase,
+    observe: candidate.evidence.setting.observe,
     scripted: sides.some(({ evidence }) => evidence.setting.scripted),
     obstacles,
     intact: faults.length === 0,

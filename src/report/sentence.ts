@@ -3,9 +3,15 @@ import { counted, percent, whole } from "../evidence/numbers.js";
 
 /** The strongest sentence that the evidence carries, whatever was asked of it. */
 export function strongestSentence(comparison: Comparison): string {
-  const { obstacles, benchmark, phase, scripted, tasks, pairs, candidate } = comparison;
+  const { obstacles, benchmark, phase, observe, scripted, tasks, pairs, candidate } = comparison;
   if (obstacles.length > 0) return `Nothing can be claimed: ${obstacles.join("; ")}.`;
-  const scope = `On ${benchmark} (${phase} split, ${counted(tasks, "task")}${scripted ? ", scripted actor" : ""})`;
+  const terms = [
+    `${phase} split`,
+    counted(tasks, "task"),
+    observe && `observing ${observe}`,
+    scripted && "scripted actor",
+  ];
+  const scope = `On ${benchmark} (${terms.filter(Boolean).join(", ")})`;
   if (pairs === 0) return `${scope}, as a point estimate only, ${candidate.label} ${observed(comparison)}.`;
   return `${scope}, ${candidate.label} ${shownSaving(comparison)}, ${shownSuccess(comparison)}.`;
 }

@@ -10,12 +10,18 @@ export function readLines(text: string, tools: readonly Tool[], cutOff: boolean)
   const lines = text.split(/\r?\n/);
   // The last line of a reply that was cut off may be half an action.
   if (cutOff) lines.pop();
-  return lines.flatMap((line) => {
+  const actions: Action[] = [];
+  for (const line of lines) {
     const [, name = "", rest = ""] = /^([a-z]+)\b(.*)$/is.exec(undecorated(line)) ?? [];
     const tool = tools.find((candidate) => candidate.function.name === name.toLowerCase());
-    const args = tool && readArguments(rest.trim(), tool, name === name.toUpperCase());
-    return args ? [{ tool: tool.function.name, args }] : [];
-  });
+    if (!tool) continue;
+    const capitals = name === name.toUpperCase();
+    const args = readArguments(rest.trim(), tool, capitals);
+    if (args) actions.push({ tool: tool.function.name, args });
+    // To pass over a garbled action would submit a form that was never filled in.
+    else if (capitals) break;
+  }
+  return actions;
 }
 
 export function writeLine({ tool, args }: Action, tools: readonly Tool[]): string {

@@ -26,11 +26,14 @@ export const pageToolsDialect: Dialect = {
   },
 };
 
+/** After its action a small model goes on to invent the next list of elements. No arm pays for that. */
+const NEXT_VIEW = "\n[";
+
 /** The text dialect on a page: one action on each line. */
 export const pageTextDialect: Dialect = {
   encode({ tools = [], ...request }, ask) {
     const turns = asTurns(request.messages, (call) => writeLine(actionOf(call), tools));
-    return { ...request, messages: introduce(turns, ask) };
+    return { ...request, messages: introduce(turns, ask), ...(ask.mayStop && { stop: [NEXT_VIEW] }) };
   },
 
   decode({ message: { tool_calls: _, ...reply }, cutOff }, { tools = [] }, { plan }) {

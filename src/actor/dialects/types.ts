@@ -16,6 +16,8 @@ export interface Ask {
   readonly example: readonly string[];
   /** How a graph is described to the actor; null asks for none. */
   readonly plan: string | null;
+  /** Stop strings are safe: vLLM matches them inside the reasoning too. */
+  readonly mayStop: boolean;
   readonly stopAtPlanEnd: boolean;
   /** The check has passed, so any words at all will do as a final message. */
   readonly closing: boolean;
