@@ -1,7 +1,7 @@
 import { isPythonBenchmark } from "../bench/python.js";
 import type { Benchmark } from "../bench/types.js";
 
-/** Shorter lines, such as `return result`, belong to no task in particular. */
+/** Shorter lines, such as `return result`, belong to no task in particular, and count only with the next. */
 const SHORTEST = 14;
 
 /** Lines of answers and hidden tests, to be recognized in an edit. They are never shown to a proposer. */
@@ -15,8 +15,13 @@ export class Answers {
   }
 
   add(text: string): void {
-    for (const line of text.split("\n").map((raw) => squeezed(raw.replace(/^\s*assert\b/, "")))) {
-      if (line.length >= SHORTEST && !/^(import|from)/.test(line)) this.#lines.add(line);
+    const lines = text
+      .split("\n")
+      .map((line) => squeezed(line.replace(/^\s*(assert\b|(import|from) .*)/, "")))
+      .filter(Boolean);
+    for (const [at, line] of lines.entries()) {
+      const piece = line.length >= SHORTEST ? line : line + (lines[at + 1] ?? "");
+      if (piece.length >= SHORTEST) this.#lines.add(piece);
     }
   }
 

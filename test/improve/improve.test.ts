@@ -135,7 +135,9 @@ test("self-harness mends a planted weakness, seeing only train and no hidden tes
   expect(JSON.stringify(questions)).not.toMatch(/add\(\d+, 2\)/);
 
   await rig.run("--arm", "search/arm.yaml");
-  expect(rig.json("sealed/aggregate.json").arms.improved.successes).toBe(60);
+  // The sentence is not in the repair prompt, so even tasks whose first answer is wrong anyway still fail.
+  const mended = rig.partition.test.filter((task) => task.slice("add-".length) % 6 !== 2);
+  expect(rig.json("sealed/aggregate.json").arms.improved.successes).toBe(mended.length);
 }, 300_000);
 
 test("when nothing is better it says so, keeps the incumbent and leaves validation alone", async () => {
