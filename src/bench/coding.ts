@@ -23,6 +23,8 @@ export interface CodingTask {
   readonly instruction: string;
   readonly answerFile: string;
   readonly checkCommand: string;
+  /** Folders to put first on PATH. */
+  readonly path?: readonly string[];
   /** Whether a command is the check and nothing more. */
   isCheck(command: string): boolean;
   check(): Promise<Receipt>;
@@ -55,6 +57,7 @@ export function codingEnvironment(sandbox: Sandbox, task: CodingTask): Environme
     instruction: task.instruction,
     tools: TOOLS,
     adapter: { effectOf, check: { tool: "run", args: { command: task.checkCommand } }, answerFile: task.answerFile },
+    workspace: { sandbox, path: task.path ?? [] },
     act,
     score: task.score,
     close: sandbox.close,

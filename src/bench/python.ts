@@ -5,7 +5,7 @@ import { lintTests } from "../score/compile.js";
 import { Judge } from "../score/judge.js";
 import type { PythonTask } from "../score/types.js";
 import { type CodingBenchmark, codingEnvironment, receiptOf } from "./coding.js";
-import type { Benchmark, Environment, Stage } from "./types.js";
+import type { Benchmark, Environment, Stage, StageOptions } from "./types.js";
 
 /** A benchmark whose answers are solution.py files, which `hmm score` can therefore judge too. */
 export interface PythonBenchmark extends CodingBenchmark {
@@ -22,8 +22,8 @@ const CHECK_OUTPUT_BYTES = 2000;
 
 export function pythonBenchmark(facts: Facts): PythonBenchmark {
   const tasks = new Map(facts.tasks.map((task) => [task.id, task]));
-  const start: Benchmark["start"] = async ({ sandbox: mode }): Promise<Stage> => {
-    const judge = await startJudge(facts, mode);
+  const start: Benchmark["start"] = async ({ sandbox: mode, mounts, sockets }): Promise<Stage> => {
+    const judge = await startJudge(facts, mode, { mounts, sockets });
     const open = (id: string): Promise<Environment> => {
       const task = tasks.get(id);
       return task ? openTask(judge, task) : Promise.reject(new UsageError(`${facts.name} has no task "${id}"`));
@@ -35,8 +35,12 @@ export function pythonBenchmark(facts: Facts): PythonBenchmark {
 }
 
 /** Fails now, before a token is spent, if there is no sandbox or a user's tests are not Python. */
-export async function startJudge({ tasks, modules }: Facts, mode: SandboxMode): Promise<Judge> {
-  const judge = new Judge(mode, modules);
+export async function startJudge(
+  { tasks, modules }: Facts,
+  mode: SandboxMode,
+  visible: Omit<StageOptions, "sandbox"> = {},
+): Promise<Judge> {
+  const judge = new Judge(mode, modules, visible);
   try {
     const sandbox = await judge.pool.open();
     await lintTests(tasks, sandbox);

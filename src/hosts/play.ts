@@ -22,6 +22,8 @@ interface Setup {
 
 type Workspace = NonNullable<Environment["workspace"]>;
 
+/** The workspace is taken off the import path, since a task may have a json.py of its own. */
+const LAUNCHER = "import sys; del sys.path[0]; from hmm.host import run; sys.exit(run(*sys.argv[1:]))";
 /** Where the relay listens, in the sandbox's own network. */
 const RELAY_PORT = 18_431;
 /** What a host may use on top of what the task allows one command. */
@@ -74,13 +76,7 @@ function launch(
     Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, fill(text, values)]));
   const { cpuSeconds, memoryBytes } = sandbox.limits;
   const plan = { socket, port: RELAY_PORT, files: filled(host.files), cpu_seconds: cpuSeconds + OWN_CPU_SECONDS };
-  const command = [
-    "python3",
-    "-m",
-    "hmm.host",
-    JSON.stringify(plan),
-    ...host.command.map((word) => fill(word, values)),
-  ];
+  const command = ["python3", "-c", LAUNCHER, JSON.stringify(plan), ...host.command.map((word) => fill(word, values))];
   return sandbox.exec(command, {
     // Node would write a compile cache that no later episode could read.
     env: { OPENAI_BASE_URL: url, OPENAI_API_KEY: key, NODE_DISABLE_COMPILE_CACHE: "1", ...filled(host.env) },

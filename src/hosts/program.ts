@@ -24,8 +24,13 @@ export function findProgram(host: HostFile): Program {
   const missing = own.find((mount) => !existsSync(mount));
   if (missing) throw new UsageError(`the host ${host.name} mounts ${missing}, which does not exist`);
   const mounts = [...(file ? [rootOf(file)] : []), ...(node ? [node, ...librariesOf(node)] : []), ...own];
-  const revealing = mounts.find((mount) => packaged("datasets").startsWith(join(mount, "/")));
-  if (revealing) throw new UsageError(`${revealing} holds hmm's hidden tests too: install ${host.name} apart from hmm`);
+  const secrets = [packaged("datasets"), cached(), resolve(process.env.HMM_DATA_DIR || "."), process.cwd()];
+  const revealing = mounts.find((mount) => secrets.some((secret) => join(secret, "/").startsWith(join(mount, "/"))));
+  if (revealing) {
+    throw new UsageError(
+      `${host.name} would see all of ${revealing}, where hidden tests or runs may lie: keep its files apart`,
+    );
+  }
   return { file: file ?? "", version: file && versionOf(file), mounts, path: node ? [dirname(node)] : [] };
 }
 

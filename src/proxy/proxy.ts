@@ -1,3 +1,4 @@
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { textOf } from "../actor/content.js";
 import { withoutPath } from "../actor/endpoint/address.js";
@@ -46,10 +47,13 @@ export async function startProxy(options: ProxyOptions, note: (text: string) => 
   const server = await listen({ port }, model).catch((error: unknown) => {
     throw new UsageError(`cannot listen on port ${port} (${messageOf(error)}): choose another --port`);
   });
+  const fresh = !existsSync(dir);
   const directory = await openDirectory(dir, planOf(arm, host, profile)).catch(async (error: unknown) => {
     await server.close();
     throw error;
   });
+  // Its transcripts will hold whatever the agent reads.
+  if (fresh) chmodSync(dir, 0o700);
 
   const { books, writer } = directory.chain(arm.name);
   const noteOnce = onceEach(note);
@@ -82,7 +86,8 @@ function recognizer(note: ReturnType<typeof onceEach>): (request: ChatRequest) =
   return ({ messages: [first] }) => {
     const system = first?.role === "system" || first?.role === "developer" ? textOf(first.content).slice(0, 1000) : "";
     const host = hosts.find(({ recognize }) => recognize?.test(system)) ?? null;
-    const unknown = "The host is not one that hmm knows, so no step can be answered from a graph. Name it with --host.";
+    const unknown =
+      "The host is not one that hmm knows, so it cannot read exit codes, and no graph can run. Name it with --host.";
     note(`host ${host?.name}`, host ? `The host is ${host.name}.` : unknown);
     return host;
   };

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { describeLimit } from "../sandbox/limits.js";
 import { createPool, type Pool } from "../sandbox/sandbox.js";
-import type { Limits, Outcome, Sandbox, SandboxMode } from "../sandbox/types.js";
+import type { Limits, Outcome, Sandbox, SandboxMode, SandboxOptions } from "../sandbox/types.js";
 import { compileTests } from "./compile.js";
 import type { Answer, PythonTask, Verdict } from "./types.js";
 
@@ -23,8 +23,8 @@ export class Judge {
   readonly #compiled = new Map<PythonTask, Promise<string>>();
   readonly #allowances = new Map<PythonTask, Promise<number>>();
 
-  constructor(mode: SandboxMode, modules: readonly string[]) {
-    this.pool = createPool({ mode, preload: [...COMMON_MODULES, ...modules] });
+  constructor(mode: SandboxMode, modules: readonly string[], visible: Pick<SandboxOptions, "mounts" | "sockets"> = {}) {
+    this.pool = createPool({ ...visible, mode, preload: [...COMMON_MODULES, ...modules] });
   }
 
   /** Judges an answer in an empty workspace, up to its first failure. */

@@ -49,7 +49,7 @@ export function loadTaskFolders(root: string): CodingBenchmark {
     protocol: { partition: "seeded" },
     partition: seededPartition(tasks),
     references: new Map(tasks.map(({ id, reference }) => [id, reference])),
-    start: ({ sandbox }) => startFolders(tasks, sandbox),
+    start: (options) => startFolders(tasks, options),
   };
 }
 

@@ -5,9 +5,9 @@ import { UsageError } from "../../config/errors.js";
 import type { Score } from "../../ledger/events.js";
 import { remark } from "../../report/text.js";
 import { openSandbox } from "../../sandbox/sandbox.js";
-import type { Sandbox, SandboxMode, WorkspaceFile } from "../../sandbox/types.js";
+import type { Sandbox, WorkspaceFile } from "../../sandbox/types.js";
 import { codingEnvironment, receiptOf } from "../coding.js";
-import type { Environment, Stage } from "../types.js";
+import type { Environment, Stage, StageOptions } from "../types.js";
 
 export interface FolderTask {
   readonly id: string;
@@ -34,7 +34,8 @@ interface Needs {
   readonly setup?: string;
 }
 
-export async function startFolders(tasks: readonly FolderTask[], mode: SandboxMode): Promise<Stage> {
+export async function startFolders(tasks: readonly FolderTask[], options: StageOptions): Promise<Stage> {
+  const { sandbox: mode, mounts: hostMounts = [], sockets } = options;
   await (await openSandbox({ mode })).close();
   const needs = new Map(tasks.flatMap((task) => task.needs.map((need) => [need.place, need] as const)));
   const graded = tasks.map(({ folder }) => `${realpathSync(folder)}/`);
@@ -45,7 +46,12 @@ export async function startFolders(tasks: readonly FolderTask[], mode: SandboxMo
     const { cpu_seconds: cpuSeconds, memory_mib } = task;
     // Compilers and test runners start threads for every core.
     const limits = { cpuSeconds, wallSeconds: cpuSeconds, memoryBytes: memory_mib * 2 ** 20, processes: 1024 };
-    const sandbox = await openSandbox({ mode, limits, mounts: mounts.map(({ link }) => link) });
+    const sandbox = await openSandbox({
+      mode,
+      limits,
+      mounts: [...hostMounts, ...mounts.map(({ link }) => link)],
+      sockets,
+    });
     open.add(sandbox);
     const byPath = new Map([...mounts.filter(({ path }) => path), ...files].map((file) => [file.path, file]));
     await sandbox.write([...byPath.values()]);
@@ -81,6 +87,7 @@ async function openTask(task: FolderTask, open: (files: readonly WorkspaceFile[]
     instruction: task.instruction,
     answerFile: task.answer[0] ?? "",
     checkCommand,
+    path,
     isCheck: (command) => command === checkCommand,
     check: async () => receiptOf(await shell(sandbox, checkCommand), sandbox.limits),
     shell: (command) => shell(sandbox, command),

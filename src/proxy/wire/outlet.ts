@@ -4,6 +4,8 @@ import type { ApiError } from "./errors.js";
 /** The way back to one client: a whole body, or a stream that begins with its first event. */
 export class Outlet {
   readonly #response: ServerResponse;
+  /** Events that arrive together leave together, in one write. Null when no write is due. */
+  #unsent: string | null = null;
 
   constructor(response: ServerResponse) {
     this.#response = response;
@@ -34,6 +36,7 @@ export class Outlet {
   open(headers: OutgoingHttpHeaders = {}): void {
     if (this.streaming) return;
     this.#response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-cache", ...headers });
+    this.#write("");
   }
 
   event(data: string, name?: string): void {
@@ -46,11 +49,18 @@ export class Outlet {
 
   end(): void {
     this.open();
-    this.#response.end();
+    this.#response.end(this.#unsent);
+    this.#unsent = null;
   }
 
   #write(text: string): void {
     this.open();
-    this.#response.write(text);
+    if (this.#unsent === null) setImmediate(() => this.#flush());
+    this.#unsent = (this.#unsent ?? "") + text;
+  }
+
+  #flush(): void {
+    if (this.#unsent !== null) this.#response.write(this.#unsent);
+    this.#unsent = null;
   }
 }
