@@ -30,7 +30,7 @@ for (const name of [
   "improve",
   "doctor",
 ]) {
-  (await import(`./${name}.js`).catch(() => null))?.register(program);
+  (await import(`./${name}.js`)).register(program);
 }
 
 try {
