@@ -3,6 +3,8 @@ weights: unsloth/Qwen3.5-4B-GGUF/Qwen3.5-4B-Q4_K_M.gguf
 context: 65536
 sampling: { temperature: 0.6, top_p: 0.95, top_k: 20, min_p: 0, presence_penalty: 0 }
 max_tokens: 32768
+# Qwen's vision models are trained to point from 0 to 1000, whatever the size of the image.
+coordinates: thousandths
 extra_body:
   chat_template_kwargs: { enable_thinking: true }
 thinking:

@@ -8,4 +8,4 @@ text:
     system: Reply CLICK [n] or TYPE [n] "text".
 text_with_screenshot:
   first:
-    system: Reply CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP, in pixels.
+    system: Reply CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP.

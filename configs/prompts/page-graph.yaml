@@ -21,8 +21,8 @@ text_with_screenshot:
   first:
     system: >-
       Reply with every action whose target you can see, one on each line:
-      CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP, in pixels.
+      CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP.
   failed:
     system: >-
       Say in one line why the last action failed. Then reply with every action whose target you can see, one on each
-      line: CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP, in pixels.
+      line: CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP.

@@ -23,5 +23,5 @@ text_with_screenshot:
   first:
     system: >-
       Do the task on the page in the screenshot. Reply with a line of reasoning, then one action on a line of its own:
-      CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP. x and y are pixels of the screenshot.
+      CLICK x y, TYPE x y "text", DRAG x y x2 y2, KEY name, WAIT or STOP.
   reminder: Reply with an action, such as CLICK 120 300.

@@ -54,7 +54,8 @@ export function describeActor(profile: Profile): Experiment["actor"] {
   const { dialect, scripted, sampling, max_tokens, send_seed, extra_body, thinks, thinking, source } = profile;
   const embedded = source.kind === "endpoint" ? {} : { weights: describeWeights(source), context: profile.context };
   const model = withoutPath(profile.model);
-  return { model, dialect, scripted, sampling, max_tokens, send_seed, extra_body, thinks, thinking, ...embedded };
+  const optional = { ...embedded, ...(profile.coordinates !== "pixels" && { coordinates: profile.coordinates }) };
+  return { model, dialect, scripted, sampling, max_tokens, send_seed, extra_body, thinks, thinking, ...optional };
 }
 
 function layersOf(reference: string | null): Layer[] {

@@ -36,6 +36,7 @@ export const settingsSchema = z.strictObject({
   context: z.int().min(256).default(8192),
   dialect: z.enum(["tools", "text"]).default("tools"),
   vision: z.boolean().optional(),
+  coordinates: z.enum(["pixels", "thousandths"]).default("pixels"),
   scripted: z.boolean().default(false),
   sampling: sampling.default({}),
   max_tokens: z.int().positive().default(8192),

@@ -15,12 +15,12 @@ import type { Arm, ArmContext, Ending, Step } from "./types.js";
 /** Every shipped arm is this function under other settings. A request is answered by the first part that can. */
 export function openArm(given: ArmSettings, context: ArmContext): Arm {
   const settings = applicable(given, context);
-  const { journal, adapter, meter } = context;
+  const { journal, adapter, meter, actor } = context;
   const steps = new Steps(journal, adapter);
   const reuse = new Reuse(settings.graph, journal, steps);
   const { page } = adapter;
   const circles = page && watchForCircles(page);
-  page?.setScale(settings.context.image_scale);
+  page?.calibrate({ scale: settings.context.image_scale, units: actor.coordinates ?? "pixels" });
   let progress = START;
   let number = 0;
 
@@ -59,7 +59,7 @@ export function openArm(given: ArmSettings, context: ArmContext): Arm {
     }
     for (const reason of dropped) journal.record({ type: "graph_dropped", call, reason });
     const root = numbers.at(-1);
-    const nodes = page ? bind(drafts, page.shown()) : drafts;
+    const nodes = page ? bind(drafts, page.shown(), actor.coordinates) : drafts;
     if (root !== undefined && nodes.length > 0) reuse.adopt(nodes, { call, root }, request);
     return { kind: "reply", message, malformed, reminder };
   }

@@ -2,6 +2,7 @@ import type { Meter } from "../actor/meter.js";
 import type { AssistantMessage, ChatRequest, Halt } from "../actor/types.js";
 import type { HostAdapter } from "../bench/types.js";
 import type { Receipt } from "../graph/types.js";
+import type { Units } from "../graph/view.js";
 import type { Outcome } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
 
@@ -32,7 +33,7 @@ export interface ArmContext {
   readonly meter: Meter;
   readonly journal: Journal;
   readonly adapter: HostAdapter;
-  readonly actor: { readonly dialect: "tools" | "text"; readonly thinks: boolean };
+  readonly actor: { readonly dialect: "tools" | "text"; readonly thinks: boolean; readonly coordinates?: Units };
   /** An everyday conversation, not a task: the arm adds no system text or example, and rewrites no history. */
   readonly openEnded?: boolean;
 }

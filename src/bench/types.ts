@@ -2,7 +2,7 @@ import type { AssistantMessage, ChatRequest, Content, Tool } from "../actor/type
 import type { Progress } from "../arms/progress.js";
 import type { Economies } from "../arms/settings.js";
 import type { Action, Receipt } from "../graph/types.js";
-import type { View } from "../graph/view.js";
+import type { Units, View } from "../graph/view.js";
 import type { Limits } from "../hosts/limits.js";
 import type { Score } from "../ledger/events.js";
 import type { Partition } from "../ledger/manifest.js";
@@ -71,8 +71,14 @@ export interface PageAdapter {
   readonly observe: "screenshot" | "text";
   /** The view in the host's latest request. */
   shown(): View;
-  /** Sets the image pixels to a page pixel, for screenshots and for the coordinates of actions alike. */
-  setScale(scale: number): void;
+  calibrate(optics: Optics): void;
+}
+
+/** How screenshots are taken, and how actions point into them. */
+export interface Optics {
+  /** Image pixels to a page pixel. */
+  readonly scale: number;
+  readonly units: Units;
 }
 
 /** `other` is a possible write to any file. */

@@ -1,7 +1,7 @@
 import type { GraphFault } from "../ledger/events.js";
 import { SUCCEEDED } from "./guard.js";
 import { type Action, DONE, type Graph, type Guard, ROOT } from "./types.js";
-import { targetsOf, type View } from "./view.js";
+import { targetsOf, type Units, type View } from "./view.js";
 
 /** A node as the actor wrote it, where the predecessor and the guard may be left out. */
 export interface Draft extends Action {
@@ -29,8 +29,8 @@ export function buildGraph(drafts: readonly Draft[], tools: readonly string[], m
 }
 
 /** On a page, each node that aims somewhere is bound to what the actor saw there. */
-export function bind(drafts: readonly Draft[], seen: View): Draft[] {
-  const guard: Guard = { kind: "unchanged", seen };
+export function bind(drafts: readonly Draft[], seen: View, units: Units | undefined): Draft[] {
+  const guard: Guard = { kind: "unchanged", seen, units };
   return drafts.map((draft) => (targetsOf(draft.args).length > 0 ? { ...draft, guard } : draft));
 }
 

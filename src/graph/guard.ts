@@ -8,7 +8,7 @@ export const SUCCEEDED: Guard = { kind: "exit", code: 0, not: false };
 /** True, false, or null for unknown. Only true admits a node, so a negated unknown stays unknown. */
 export function holds(guard: Guard, receipt: Receipt, args: Action["args"] = {}): boolean | null {
   if (guard.kind === "unchanged") {
-    return holds(SUCCEEDED, receipt) && (receipt.view ? unchanged(targetsOf(args), guard.seen, receipt.view) : null);
+    return holds(SUCCEEDED, receipt) && (receipt.view ? unchanged(targetsOf(args), guard, receipt.view) : null);
   }
   const value = test(guard, receipt);
   return value === null ? null : value !== guard.not;

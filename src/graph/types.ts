@@ -1,4 +1,4 @@
-import type { View } from "./view.js";
+import type { Units, View } from "./view.js";
 
 /** One use of a host's tool, with literal arguments. */
 export interface Action {
@@ -24,7 +24,7 @@ export type Guard =
   | { readonly kind: "exit"; readonly code: number; readonly not: boolean }
   | { readonly kind: "contains" | "equals"; readonly text: string; readonly not: boolean }
   /** The predecessor succeeded, and the node's targets on the page are as they were in the view that the actor saw. */
-  | { readonly kind: "unchanged"; readonly seen: View };
+  | { readonly kind: "unchanged"; readonly seen: View; readonly units?: Units };
 
 export interface Node extends Action {
   /** The predecessor: the index of an earlier node, or ROOT. */

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { PNG } from "pngjs";
-import type { Point, Screenshot, Target, View } from "./view.js";
+import { inPixels, type Point, type Screenshot, type Target, type Units, type View } from "./view.js";
 
 /** The box around a point, as shares of the image's width, and the share of its pixels that may differ. */
 export interface Region {
@@ -9,6 +9,8 @@ export interface Region {
   readonly tolerance: number;
 }
 
+type Bound = { readonly seen: View; readonly units?: Units };
+
 /** Calibrated on the train split by scripts/bench-miniwob-guard.js. */
 export const REGION: Region = { width: 96 / 160, height: 8 / 160, tolerance: 0.01 };
 
@@ -16,16 +18,16 @@ export const REGION: Region = { width: 96 / 160, height: 8 / 160, tolerance: 0.0
 const SHADE = 24;
 
 /** Whether each target looks now as it did when the actor saw it. Null for a target that was not to be seen. */
-export function unchanged(targets: readonly Target[], seen: View, now: View): boolean | null {
-  const verdicts = compare(targets, seen, now);
+export function unchanged(targets: readonly Target[], bound: Bound, now: View): boolean | null {
+  const verdicts = compare(targets, bound, now);
   return verdicts.includes(false) ? false : verdicts.includes(null) ? null : true;
 }
 
-function compare(targets: readonly Target[], seen: View, now: View): (boolean | null)[] {
+function compare(targets: readonly Target[], { seen, units = "pixels" }: Bound, now: View): (boolean | null)[] {
   if (seen.type === "image_url" && now.type === "image_url") {
     const [before, after] = [pixelsOf(seen), pixelsOf(now)];
     return targets.map((target) => {
-      const share = "x" in target ? changedShare(target, before, after, REGION) : null;
+      const share = "x" in target ? changedShare(inPixels(target, units, before), before, after, REGION) : null;
       return share === null ? null : share <= REGION.tolerance;
     });
   }

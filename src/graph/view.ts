@@ -22,6 +22,13 @@ export interface Point {
   readonly y: number;
 }
 
+/** How an actor names a point of a screenshot: in its pixels, or from 0 to 1000 along each side. */
+export type Units = "pixels" | "thousandths";
+
+export function inPixels({ x, y }: Point, units: Units, image: { width: number; height: number }): Point {
+  return units === "pixels" ? { x, y } : { x: (x * image.width) / 1000, y: (y * image.height) / 1000 };
+}
+
 export type Target = Point | { readonly id: number };
 
 /** Where an action's arguments aim: nowhere for a key, two places for a drag. */

@@ -42,7 +42,7 @@ const node = z.object({
   guard: z.discriminatedUnion("kind", [
     z.object({ kind: z.literal("exit"), code: z.int(), not: z.boolean() }),
     z.object({ kind: z.enum(["contains", "equals"]), text: hash, not: z.boolean() }),
-    z.object({ kind: z.literal("unchanged"), seen: hash }),
+    z.object({ kind: z.literal("unchanged"), seen: hash, units: z.enum(["pixels", "thousandths"]).optional() }),
   ]),
 });
 

@@ -37,9 +37,9 @@ export function usePages() {
 }
 
 /** One episode on an open page, through the real host, arm and meter, against a server that follows `script`. */
-export async function play(page, armName, script, { dialect = "tools", steps = 15 } = {}) {
+export async function play(page, armName, script, { dialect = "tools", steps = 15, actor = undefined } = {}) {
   const server = await startServer(Array.isArray(script) ? (_, call) => script[call - 1] : script);
-  const profile = await loadProfile({ baseUrl: server.url, model: "scripted", dialect });
+  const profile = await loadProfile({ actor, baseUrl: server.url, model: "scripted", dialect });
   const events = [];
   const journal = { record: (event) => events.push(event), store: fingerprint };
   const { signal } = new AbortController();

@@ -41,11 +41,7 @@ const FORMS = [
   [/^Click the button\.$/, (page) => [submit(page)]],
 ];
 
-const BY_PIXELS = [
-  ...FORMS,
-  [/^Find and click on the center of the circle/, (page) => [click(page.white.at(-1)), submit(page)]],
-  [/^Drag the circle (\w+)/, (page, way) => [drag(page.coloured[0], way), submit(page)]],
-];
+const BY_PIXELS = [...FORMS, [/^Drag the circle (\w+)/, (page, way) => [drag(page.coloured[0], way), submit(page)]]];
 
 const BY_ELEMENTS = [
   ...FORMS,
@@ -126,16 +122,13 @@ function pixels(url) {
     }
     const solid =
       patch.length > seen.length / 300 && patch.length > ((box.right - box.left) * (box.bottom - box.top)) / 2;
-    if (solid && box.left > 0)
-      patches.push({ colour, x: (box.left + box.right + 2) >> 1, y: (box.top + box.bottom + 2) >> 1 });
+    if (solid && box.left > 0) patches.push({ colour, x: (box.left + box.right) >> 1, y: (box.top + box.bottom) >> 1 });
   }
   const where = (test) => patches.filter(({ colour }) => test(colour)).map(({ x, y }) => ({ x, y }));
   // A button's face darkens under the pointer.
   const isFace = (colour) => colour % 0x010101 === 0 && colour > 0xd0d0d0 && colour < 0xffffff;
-  const white = where((colour) => colour === 0xffffff);
   return {
-    white,
-    fields: white,
+    fields: where((colour) => colour === 0xffffff),
     buttons: where(isFace),
     coloured: where((colour) => colour !== 0xffffff && !isFace(colour)),
   };

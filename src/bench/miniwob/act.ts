@@ -1,5 +1,6 @@
 import type { Action } from "../../graph/types.js";
-import type { Point, Target, View } from "../../graph/view.js";
+import { inPixels, type Point, type Target, type View } from "../../graph/view.js";
+import type { Optics } from "../types.js";
 import { chordOf } from "./keys.js";
 import { type Tab, VIEWPORT } from "./tab.js";
 
@@ -12,14 +13,25 @@ const LONGEST_TEXT = 1000;
 const DRAG_STEPS = 10;
 
 /** The point of the page that a target of this view means, or why there is none. */
-export function pointOf(target: Target, view: View, scale: number): Point | string {
+export function pointOf(target: Target, view: View, optics: Optics): Point | string {
   if (view.type === "elements") {
     const id = "id" in target ? target.id : null;
     return view.elements.find((element) => element.id === id)?.point ?? `There is no element ${id}.`;
   }
-  const { x, y } = "x" in target ? { x: target.x / scale, y: target.y / scale } : { x: -1, y: -1 };
-  if (x >= 0 && x < VIEWPORT.width && y >= 0 && y < VIEWPORT.height) return { x, y };
-  return `That is outside the ${Math.round(VIEWPORT.width * scale)}x${Math.round(VIEWPORT.height * scale)} screenshot.`;
+  const { scale, units } = optics;
+  const aimed = inPixels("x" in target ? target : { x: -1, y: -1 }, units, imageSize(scale));
+  const [x, y] = [aimed.x / scale, aimed.y / scale];
+  const inside = x >= 0 && x < VIEWPORT.width && y >= 0 && y < VIEWPORT.height;
+  return inside ? { x, y } : `That is outside the page (${extentOf(optics)}).`;
+}
+
+export function extentOf({ scale, units }: Optics): string {
+  const { width, height } = imageSize(scale);
+  return units === "pixels" ? `${width}x${height} pixels` : "x and y from 0 to 1000";
+}
+
+function imageSize(scale: number): typeof VIEWPORT {
+  return { width: Math.round(VIEWPORT.width * scale), height: Math.round(VIEWPORT.height * scale) };
 }
 
 /** Works the page with real mouse and key events. `points` are the action's targets. */

@@ -3,10 +3,10 @@ import type { Content, Tool } from "../../actor/types.js";
 import { type Action, type Receipt, STOP } from "../../graph/types.js";
 import { type Element, targetsOf, type View } from "../../graph/view.js";
 import type { Score } from "../../ledger/events.js";
-import type { Environment, HostAdapter } from "../types.js";
-import { OK, perform, pointOf, type Result } from "./act.js";
+import type { Environment, HostAdapter, Optics } from "../types.js";
+import { extentOf, OK, perform, pointOf, type Result } from "./act.js";
 import { economize } from "./economize.js";
-import { SCALE, type Tab, VIEWPORT } from "./tab.js";
+import { SCALE, type Tab } from "./tab.js";
 import type { Lease } from "./tabs.js";
 import { type Observe, toolsFor } from "./tools.js";
 
@@ -29,7 +29,7 @@ class PageEnvironment implements Environment {
   readonly adapter: HostAdapter;
   readonly #lease: Lease;
   readonly #observe: Observe;
-  #scale = SCALE;
+  #optics: Optics = { scale: SCALE, units: "pixels" };
   #view: View | null = null;
   #reward: number | null = null;
 
@@ -39,18 +39,17 @@ class PageEnvironment implements Environment {
     this.#lease = lease;
     this.#observe = observe;
     const shown = (): View => this.#view ?? { type: "elements", elements: [] };
-    const setScale = (scale: number): void => {
-      this.#scale = scale;
+    const calibrate = (optics: Optics): void => {
+      this.#optics = optics;
     };
-    const page = { observe, shown, setScale };
+    const page = { observe, shown, calibrate };
     this.adapter = { effectOf: () => ({ kind: "other" }), check: null, answerFile: "", economize, page };
   }
 
   async view(): Promise<Content> {
     const view = await this.#current();
     if (view.type === "elements") return view.elements.map(({ id, text }) => `[${id}] ${text}`).join("\n") || "(empty)";
-    const size = [VIEWPORT.width, VIEWPORT.height].map((length) => Math.round(length * this.#scale)).join("x");
-    return [{ type: "text", text: `The page, ${size} pixels:` }, view];
+    return [{ type: "text", text: `The page, ${extentOf(this.#optics)}:` }, view];
   }
 
   async act(action: Action): Promise<Receipt> {
@@ -73,7 +72,7 @@ class PageEnvironment implements Environment {
     if (!fits(action, this.tools)) return { exit: 2, output: "There is no such action, or it lacks an argument." };
     const required = this.tools.find((tool) => tool.function.name === action.tool)?.function.parameters?.required ?? [];
     const targets = targetsOf(Object.fromEntries(required.map((name) => [name, action.args[name]])));
-    const points = targets.map((target) => pointOf(target, view, this.#scale));
+    const points = targets.map((target) => pointOf(target, view, this.#optics));
     const missed = points.find((point) => typeof point === "string");
     if (missed) return { exit: 2, output: missed };
     this.#view = null;
@@ -95,7 +94,7 @@ class PageEnvironment implements Environment {
   }
 
   async #look(tab: Tab): Promise<View> {
-    if (this.#observe === "screenshot") return tab.screenshot(this.#scale);
+    if (this.#observe === "screenshot") return tab.screenshot(this.#optics.scale);
     return { type: "elements", elements: await tab.call<Element[]>("elements") };
   }
 }

@@ -74,6 +74,18 @@ test("a smaller image takes coordinates in its own pixels", async () => {
   expect([solved, requests.length, width, height]).toEqual([true, 1, 320, 420]);
 });
 
+test("an actor that points in thousandths is followed, and guarded, where it means", async () => {
+  const actor = "qwen-vllm";
+  const [name, password, button] = [421, 668, 863].map((y) => ({ x: 300, y }));
+  const page = await open("login-user/0", "screenshot");
+  const [user, word] = page.instruction.match(/"\w+"/g).map((quoted) => JSON.parse(quoted));
+  const form = await play(page, "chisel", [plan(type(name, user), type(password, word), click(button))], { actor });
+  expect([form.solved, form.all("certificate").length]).toEqual([true, 2]);
+  const popup = await open("login-user-popup/1", "screenshot");
+  const { all } = await play(popup, "chisel", [plan(click(name), click(password)), STOP], { actor });
+  expect(all("fallback").map(({ reason }) => reason)).toEqual(["guard_false"]);
+});
+
 test.each([
   ["native", "step_limit", 15],
   ["cot-only", "repeated", 3],

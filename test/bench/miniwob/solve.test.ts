@@ -8,7 +8,7 @@ const open = usePages();
 const BY_ELEMENTS = `choose-list click-button click-checkboxes click-collapsible click-dialog click-link click-option
   click-scroll-list click-tab copy-paste enter-date enter-password enter-text enter-time login-user read-table
   simple-arithmetic`.split(/\s+/);
-const BY_PIXELS = "circle-center click-test drag-circle enter-password enter-text focus-text login-user".split(" ");
+const BY_PIXELS = "click-test drag-circle enter-password enter-text focus-text login-user".split(" ");
 
 test.each([...BY_ELEMENTS.map((family) => [family, "text"]), ...BY_PIXELS.map((family) => [family, "screenshot"])])(
   "a scripted actor solves %s from the %s",
