@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 // The time that `hmm proxy` adds to a request of 100 kB, against the same request sent straight to the endpoint.
 //
-//   node scripts/bench-proxy.js [ROUNDS]
+//   node scripts/bench-proxy.js [--rounds N] [--portkey FILE]
+//
+// FILE is build/start-server.js of the npm package @portkey-ai/gateway, which is then timed in the same way.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -9,12 +11,15 @@ import { createServer } from "node:http";
 import { cpus, loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { request } from "undici";
 import { table } from "../dist/report/table.js";
 
-const ROUNDS = Number(process.argv[2] ?? 500);
+const { values } = parseArgs({ options: { rounds: { type: "string", default: "1000" }, portkey: { type: "string" } } });
+const ROUNDS = Number(values.rounds);
 const BIN = fileURLToPath(new URL("../bin/hmm.js", import.meta.url));
 
 const prose = (bytes) => `${randomUUID()} ${'if (line === "end") return total + 1;\n'.repeat(bytes / 41)}`;
@@ -54,39 +59,59 @@ const endpoint = createServer((incoming, response) => {
 await once(endpoint.listen(0, "127.0.0.1"), "listening");
 const direct = `http://127.0.0.1:${endpoint.address().port}/v1`;
 
-async function time(url, key, body) {
+async function time({ url, headers }, body) {
   const started = performance.now();
-  const headers = { authorization: `Bearer ${key}`, "content-type": "application/json" };
-  const response = await request(`${url}/chat/completions`, { method: "POST", headers, body });
-  if (!(await text(response.body)).endsWith("[DONE]\n\n")) throw new Error(`a reply of ${url} is not whole`);
+  const sent = { method: "POST", headers: { "content-type": "application/json", ...headers }, body };
+  const reply = await text((await request(`${url}/chat/completions`, sent)).body);
+  if (!reply.includes("[DONE]")) throw new Error(`${url} answered ${reply.slice(0, 200)}`);
   return performance.now() - started;
 }
 
-/** The time that its main thread has run, which a busy machine distorts far less than the clock. */
-const cpuOf = (pid) => Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
-const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
-const dir = mkdtempSync(join(tmpdir(), "hmm-bench-"));
-const rows = [["arm", "request", "kB", "direct ms", "added, median", "added, p95", "proxy CPU, median"]];
-for (const arm of ["native", "chisel"]) {
+async function startHmm(arm) {
   const args = [BIN, "proxy", "--arm", arm, "--base-url", direct, "--model", "m", "--host", "pi"];
-  const proxy = execa(process.execPath, args, { cwd: dir, env: { XDG_STATE_HOME: dir, OPENAI_API_KEY: undefined } });
-  const [, url, key] = /=(\S+)\n.*=(\S+)/.exec(await once(proxy.stdout, "data"));
+  const child = execa(process.execPath, args, { cwd: dir, env: { XDG_STATE_HOME: dir, OPENAI_API_KEY: undefined } });
+  const [, url, key] = /=(\S+)\n.*=(\S+)/.exec(await once(child.stdout, "data"));
+  return { child, url, headers: { authorization: `Bearer ${key}` } };
+}
+
+async function startPortkey() {
+  const child = execa(process.execPath, [values.portkey, "--port=18787", "--headless"], { reject: false });
+  const url = "http://127.0.0.1:18787/v1";
+  while (child.exitCode === null && !(await fetch(url).catch(() => null))) await sleep(200);
+  const headers = { authorization: "Bearer none", "x-portkey-provider": "openai", "x-portkey-custom-host": direct };
+  return { child, url, headers };
+}
+
+const PROXIES = {
+  "hmm, native": () => startHmm("native"),
+  "hmm, chisel": () => startHmm("chisel"),
+  ...(values.portkey && { Portkey: startPortkey }),
+};
+
+/** The time that its main thread has run, which a busy machine distorts less than the clock. */
+const cpuOf = ({ pid }) => Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
+const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
+const bodyOf = (fields) =>
+  Buffer.from(JSON.stringify({ model: "m", stream: true, stream_options: { include_usage: true }, ...fields }));
+
+const dir = mkdtempSync(join(tmpdir(), "hmm-bench-"));
+const rows = [["proxy", "request", "kB", "direct ms", "added, median", "added, p95", "CPU, median"]];
+for (const [name, start] of Object.entries(PROXIES)) {
+  const proxy = await start();
   for (const [shape, make] of Object.entries(SHAPES)) {
-    const bodyOf = () =>
-      Buffer.from(JSON.stringify({ model: "m", stream: true, stream_options: { include_usage: true }, ...make() }));
     const [straight, added, spent] = [[], [], []];
     for (let round = 0; round < ROUNDS; round++) {
-      const body = bodyOf();
-      straight.push(await time(direct, key, body));
-      const before = cpuOf(proxy.pid);
-      added.push((await time(url, key, body)) - straight.at(-1));
-      spent.push(cpuOf(proxy.pid) - before);
+      const body = bodyOf(make());
+      straight.push(await time({ url: direct }, body));
+      const before = cpuOf(proxy.child);
+      added.push((await time(proxy, body)) - straight.at(-1));
+      spent.push(cpuOf(proxy.child) - before);
     }
     const figures = [quantile(straight, 0.5), quantile(added, 0.5), quantile(added, 0.95), quantile(spent, 0.5)];
-    rows.push([arm, shape, (bodyOf().length / 1000).toFixed(0), ...figures.map((ms) => ms.toFixed(2))]);
+    rows.push([name, shape, (bodyOf(make()).length / 1000).toFixed(0), ...figures.map((ms) => ms.toFixed(2))]);
   }
-  proxy.kill("SIGINT");
-  await proxy;
+  proxy.child.kill("SIGINT");
+  await proxy.child;
 }
 endpoint.close();
 rmSync(dir, { recursive: true });

@@ -95,22 +95,21 @@ async function read(
   if (status !== 200 || !headers["content-type"]?.includes("event-stream")) {
     rest.whole = { status, headers, body: await body.text() };
     const parsed = parseJson(rest.whole.body);
-    const error = (isRecord(parsed) && parsed.error) || (status === 200 ? null : (parsed ?? rest.whole.body));
-    if (error !== null)
-      throw new APIError(
-        status === 200 ? undefined : status,
-        { message: rest.whole.body, ...(isRecord(error) && error) },
-        undefined,
-        undefined,
-      );
+    const error = isRecord(parsed) ? parsed.error : undefined;
+    if (status !== 200 || error) {
+      const said = { message: rest.whole.body, ...(isRecord(error) && error) };
+      throw new APIError(status === 200 ? undefined : status, said, undefined, undefined);
+    }
     return void take(draft, parsed, verbatim);
   }
   listener.opened(headers);
+  let over = false;
   const parser = createParser({
     onComment: listener.comment,
     onEvent({ data }) {
       if (data.startsWith("[DONE]")) return void Object.assign(draft, { ended: true });
       const parsed = parseJson(data);
+      if (over && parsed === undefined) return;
       if (!isRecord(parsed) || !parsed.error) return listener.chunk(data, parsed, take(draft, parsed, verbatim));
       rest.error = data;
       throw new APIError(undefined, parsed.error, undefined, undefined);
@@ -118,7 +117,8 @@ async function read(
   });
   const decoder = new TextDecoder();
   for await (const bytes of body) parser.feed(decoder.decode(bytes, { stream: true }));
-  // Some servers end their last event with the connection.
+  // Some servers end their last event with the connection. One that is only half there is not passed on.
+  over = true;
   parser.feed("\n\n");
 }
 

@@ -1,10 +1,11 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { BODY_LIMIT } from "../../src/proxy/wire/server.js";
+import { scratch } from "../support/cli.js";
 import { event, held, proxied, readUntil, TOOLS, USAGE, user } from "./support.js";
 
 const CHAT = { messages: [user("Hi")], tools: TOOLS, stream: true };
@@ -169,4 +170,25 @@ test("a context overflow reaches the client, so that it can shorten its history"
   });
   expect(await (await post(CHAT)).text()).toContain("maximum context length");
   expect((await settle()).events("end")).toMatchObject([{ outcome: "overflow" }]);
+});
+
+test("half a chunk is not passed on", async () => {
+  const { script, opened } = held();
+  const rest = await readUntil(await (await proxied(script)).post(CHAT), "Early");
+  (await opened).end('data: {"choi');
+  const events = [...(await rest()).matchAll(/^data: (.*)$/gm)].map(([, data]) => JSON.parse(data));
+  expect(events).toMatchObject([{ choices: [{}] }, { error: { code: "upstream_server_error" } }]);
+});
+
+test("an error stays JSON when a starred key is blanked out of it", async () => {
+  const { post } = await proxied(() => ({ status: 401, error: "Wrong key:\nsk-ab***yz" }));
+  expect((await (await post(CHAT)).json()).error.message).toBe("Wrong key:\n[key]");
+});
+
+test("an endpoint that never answers is a 504, at an unknown cost", async () => {
+  const actor = join(scratch(), "hasty.yaml");
+  writeFileSync(actor, "call_timeout_s: 0.3\n");
+  const { post, settle } = await proxied(() => ({ raw() {} }), { actor });
+  expect((await post(CHAT)).status).toBe(504);
+  expect((await settle()).events("reply")).toMatchObject([{ fault: "timeout", usage: null }]);
 });

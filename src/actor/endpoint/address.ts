@@ -32,7 +32,8 @@ export function apiKey(): string | null {
 export function withoutSecrets(text: string, address: Address): string {
   const secrets = [apiKey() ?? "", ...Object.values(address.query)].filter((secret) => secret.length >= 4);
   const hidden = secrets.reduce((rest, secret) => rest.replaceAll(secret, "[key]"), text);
-  return hidden.replace(/[\w*-]+/g, (word) => (word.includes("***") ? "[key]" : word));
+  // An escape is no part of a word, so that JSON stays JSON.
+  return hidden.replace(/\\.|[\w*-]+/g, (word) => (word.includes("***") ? "[key]" : word));
 }
 
 /** A server's words as one short line. */
