@@ -42,28 +42,41 @@ const history = [
 ];
 for (let steps = 0; steps < 19; steps++) history.push(...step());
 
+const STREAM = { stream: true, stream_options: { include_usage: true } };
+const session = () => ({ messages: [...history, ...step()], tools });
+const essay = () => ({ messages: [{ role: "user", content: prose(100_000) }] });
 const SHAPES = {
-  "42 messages, the last two new": () => ({ messages: [...history, ...step()], tools }),
-  "one new message": () => ({ messages: [{ role: "user", content: prose(100_000) }] }),
+  "42 messages, two new": session,
+  "one new message": essay,
+  "42 messages, two new, streamed": () => ({ ...session(), ...STREAM }),
+  "one new message, streamed": () => ({ ...essay(), ...STREAM }),
 };
 
+const usage = { prompt_tokens: 25_000, completion_tokens: 10 };
+const message = { role: "assistant", content: "word ".repeat(10) };
+const whole = JSON.stringify({ choices: [{ index: 0, message, finish_reason: "stop" }], usage });
 const chunks = [
   ...Array.from({ length: 10 }, () => ({ choices: [{ index: 0, delta: { content: "word " } }] })),
   { choices: [{ index: 0, delta: {}, finish_reason: "stop" }] },
-  { choices: [], usage: { prompt_tokens: 25_000, completion_tokens: 10 } },
+  { choices: [], usage },
 ];
 const stream = `${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`;
+// Set from outside, so that the endpoint spends no time on reading a request.
+let streamed = false;
 const endpoint = createServer((incoming, response) => {
-  incoming.resume().on("end", () => response.writeHead(200, { "content-type": "text/event-stream" }).end(stream));
+  const headers = { "content-type": streamed ? "text/event-stream" : "application/json" };
+  incoming.resume().on("end", () => response.writeHead(200, headers).end(streamed ? stream : whole));
 });
 await once(endpoint.listen(0, "127.0.0.1"), "listening");
+const bodyOf = (fields) => Buffer.from(JSON.stringify({ model: "m", ...fields }));
+
 const direct = `http://127.0.0.1:${endpoint.address().port}/v1`;
 
 async function time({ url, headers }, body) {
   const started = performance.now();
   const sent = { method: "POST", headers: { "content-type": "application/json", ...headers }, body };
   const reply = await text((await request(`${url}/chat/completions`, sent)).body);
-  if (!reply.includes("[DONE]")) throw new Error(`${url} answered ${reply.slice(0, 200)}`);
+  if (!reply.includes("prompt_tokens")) throw new Error(`${url} answered ${reply.slice(0, 200)}`);
   return performance.now() - started;
 }
 
@@ -91,14 +104,15 @@ const PROXIES = {
 /** The time that its main thread has run, which a busy machine distorts less than the clock. */
 const cpuOf = ({ pid }) => Number.parseInt(readFileSync(`/proc/${pid}/schedstat`, "utf8"), 10) / 1e6;
 const quantile = (times, share) => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)];
-const bodyOf = (fields) =>
-  Buffer.from(JSON.stringify({ model: "m", stream: true, stream_options: { include_usage: true }, ...fields }));
 
 const dir = mkdtempSync(join(tmpdir(), "hmm-bench-"));
 const rows = [["proxy", "request", "kB", "direct ms", "added, median", "added, p95", "CPU, median"]];
 for (const [name, start] of Object.entries(PROXIES)) {
   const proxy = await start();
   for (const [shape, make] of Object.entries(SHAPES)) {
+    streamed = make().stream === true;
+    // Portkey 1.15.2 answers every streamed request with an error on Node 20.
+    if (streamed && name === "Portkey") continue;
     const [straight, added, spent] = [[], [], []];
     for (let round = 0; round < ROUNDS; round++) {
       const body = bodyOf(make());
