@@ -2,6 +2,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { delimiter, resolve } from "node:path";
 import type { Browser } from "playwright-core";
 import { messageOf, UsageError } from "../../config/errors.js";
+import { SCALE } from "./tab.js";
 
 /** The headless shell is the same engine without the browser's own windows, and starts several times faster. */
 const NAMES = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
@@ -32,6 +33,8 @@ export async function launch(
     args: [
       `--proxy-server=${proxy}`,
       "--proxy-bypass-list=<-loopback>",
+      // Where the scale is only emulated, a screenshot changes it for a moment, and the next click may land elsewhere.
+      `--force-device-scale-factor=${SCALE}`,
       "--disable-gpu",
       "--disable-quic",
       "--disable-smooth-scrolling",

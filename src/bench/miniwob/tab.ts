@@ -1,6 +1,7 @@
 import type { Browser, CDPSession, Page } from "playwright-core";
 import { packaged } from "../../config/paths.js";
 import type { Screenshot } from "../../graph/view.js";
+import { shrink } from "./shrink.js";
 import { HOLDER, ORIGIN } from "./site.js";
 
 export const VIEWPORT = { width: 160, height: 210 };
@@ -24,8 +25,7 @@ export async function openTab(browser: Browser): Promise<Tab> {
   await page.goto(ORIGIN + HOLDER);
   // Playwright's own evaluate and screenshot first load helpers into each new page.
   const session = await page.context().newCDPSession(page);
-  let current = SCALE;
-  await rescale(session, current);
+  await session.send("Emulation.setDeviceMetricsOverride", { ...VIEWPORT, deviceScaleFactor: SCALE, mobile: false });
   return {
     page,
     async load(address) {
@@ -34,16 +34,11 @@ export async function openTab(browser: Browser): Promise<Tab> {
     },
     call: (name, ...args) => evaluate(session, `frames[0].hmm.${name}(...${JSON.stringify(args)})`),
     async screenshot(scale) {
-      if (scale !== current) await rescale(session, scale);
-      current = scale;
       const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true });
-      return { type: "image_url", image_url: { url: `data:image/png;base64,${data}` } };
+      const png = scale === SCALE ? data : shrink(Buffer.from(data, "base64"), scale / SCALE).toString("base64");
+      return { type: "image_url", image_url: { url: `data:image/png;base64,${png}` } };
     },
   };
-}
-
-function rescale(session: CDPSession, deviceScaleFactor: number): Promise<unknown> {
-  return session.send("Emulation.setDeviceMetricsOverride", { ...VIEWPORT, deviceScaleFactor, mobile: false });
 }
 
 async function evaluate<Result>(session: CDPSession, expression: string): Promise<Result> {

@@ -111,3 +111,10 @@ test("a wrong action gives a failed receipt, and the page goes on", async () => 
   for (const action of wrong) expect((await page.act(action)).exit, JSON.stringify(action)).toBeGreaterThan(0);
   expect((await page.act(type({ x: "100", y: 200 }, "é'\"`</script>"))).exit).toBe(0);
 });
+
+test("a click straight after a screenshot lands where it was aimed", async () => {
+  const page = await open("click-checkboxes-large/0", "screenshot");
+  const emptyCorner = click({ x: 465, y: 615 });
+  const first = fingerprint((await page.act(emptyCorner)).view);
+  for (let again = 0; again < 80; again++) expect(fingerprint((await page.act(emptyCorner)).view)).toBe(first);
+});
