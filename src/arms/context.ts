@@ -19,7 +19,7 @@ export function shapeContext(
     const messages = afresh(request, fill(prompts.close.user, variables(request, progress, economies)));
     return { request: { ...bare, messages }, scene: prompts.close };
   }
-  if (checked === "failed" && economies.fresh_repair && prompts.repair) {
+  if (checked === "failed" && economies.fresh_repair && prompts.repair && !progress.improvised) {
     const messages = afresh(request, fill(prompts.repair.user, variables(request, progress, economies)));
     return { request: { ...request, messages }, scene: prompts.repair };
   }
@@ -54,16 +54,22 @@ function afresh({ messages }: ChatRequest, text: string): Message[] {
   return [...standing, { role: "user", content: shown.length > 0 ? [...partsOf(text), ...shown] : text }];
 }
 
-/** Keeps what the user said, the latest write of each file, and the latest reply with its receipts. */
+/**
+ * Keeps what the user said, the latest write of each file, and the latest reply with its receipts. Other commands
+ * since the last of those writes stay too: they may be edits, or the reading that the next write rests on.
+ */
 function latestOnly(messages: readonly Message[], { files }: Progress, adapter: HostAdapter): Message[] {
   const writes = new Map<string, string>();
+  let since: string[] = [];
   for (const call of messages.flatMap((message) => (message.role === "assistant" && message.tool_calls) || [])) {
     const action = actionOf(call);
     const effect = adapter.effectOf(action);
-    if (effect.kind === "write" && canonical(files[effect.path]) === canonical(action))
-      writes.set(effect.path, call.id);
+    if (effect.kind === "other") since.push(call.id);
+    if (effect.kind !== "write" || canonical(files[effect.path]) !== canonical(action)) continue;
+    writes.set(effect.path, call.id);
+    since = [];
   }
-  const ids = new Set(writes.values());
+  const ids = new Set([...writes.values(), ...since]);
   const latest = messages.findLastIndex(({ role }) => role === "assistant");
   return messages.flatMap((message, at): Message[] => {
     if (at >= latest) return [message];

@@ -11,6 +11,8 @@ export interface Progress {
   readonly check: "passed" | "failed" | null;
   /** Anything may have been written. A check before that says nothing about an answer. */
   readonly touched: boolean;
+  /** Some other command has run since the latest write, so `files` may not be the whole story. */
+  readonly improvised: boolean;
   /** How many answers have failed the check. */
   readonly failures: number;
   /** Fingerprints of the `files` that failed it. */
@@ -18,17 +20,25 @@ export interface Progress {
   readonly latest: Completed | null;
 }
 
-export const START: Progress = { files: {}, check: null, touched: false, failures: 0, rejected: [], latest: null };
+export const START: Progress = {
+  files: {},
+  check: null,
+  touched: false,
+  improvised: false,
+  failures: 0,
+  rejected: [],
+  latest: null,
+};
 
 export function advance(before: Progress, latest: Completed): Progress {
   const { action, effect, receipt } = latest;
   const progress = { ...before, latest };
   if (effect.kind === "write") {
     const files = receipt.exit === 0 ? { ...before.files, [effect.path]: action } : before.files;
-    return { ...progress, files, check: null, touched: true };
+    return { ...progress, files, check: null, touched: true, improvised: before.improvised && receipt.exit !== 0 };
   }
   // Any other command may have changed any file, so what failed before it might pass now.
-  if (effect.kind === "other") return { ...progress, check: null, touched: true, rejected: [] };
+  if (effect.kind === "other") return { ...progress, check: null, touched: true, improvised: true, rejected: [] };
   if (!before.touched) return progress;
   if (receipt.exit === 0) return { ...progress, check: "passed" };
   const failures = before.failures + (before.check === "failed" ? 0 : 1);

@@ -147,6 +147,14 @@ describe("the economies", () => {
     expect(messages[5].content).toMatch(/^1\n2\n[\s\S]*characters cut[\s\S]*5000$/);
   });
 
+  test("never show a file as it was before an edit, or forget what was read for the next write", async () => {
+    const edits = [write(WRONG), shell("sed -i s/-/*/ solution.py"), shell(CHECK.args.command), "Done."];
+    const afterEdit = JSON.stringify((await episode("cot-only", edits)).requests.at(-1).messages);
+    expect(afterEdit).toMatch(/a - b.*sed -i.*Failed/);
+    const reads = [shell("echo $((6 * 7))"), shell("ls"), "Done."];
+    expect((await episode("cot-only", reads)).requests.at(-1).messages.map(({ content }) => content)).toContain("42");
+  });
+
   test("close on a minimal context, but not if anything may have been written since the check", async () => {
     const closing = (await episode("cot-only", coder)).requests[2];
     expect([closing.tools, closing.messages.length]).toEqual([undefined, 1]);
