@@ -25,6 +25,7 @@ for (const name of [
   "gates",
   "compare",
   "verify",
+  "report",
   "score",
   "proxy",
   "improve",

@@ -53,13 +53,17 @@ export function readLayer(file: string): Layer {
 }
 
 /** The layers of a shipped name or a user's file, base first, following `extends`. `kind` is a folder of configs/. */
-export function readExtended(kind: string, reference: string, from = ".", seen: readonly string[] = []): Layer[] {
-  const file = findConfig(kind, reference, from);
+export function readExtended(kind: string, reference: string, from = "."): Layer[] {
+  return layersFrom(findConfig(kind, reference, from, ""), kind, []);
+}
+
+function layersFrom(file: string, kind: string, seen: readonly string[]): Layer[] {
   if (seen.includes(resolve(file))) throw new UsageError(`${file}: "extends" leads back to this file`);
   const layer = readLayer(file);
-  if (!isRecord(layer.data) || typeof layer.data.extends !== "string") return [layer];
+  if (!isRecord(layer.data) || !("extends" in layer.data)) return [layer];
   const { extends: base, ...data } = layer.data;
-  return [...readExtended(kind, base, dirname(file), [...seen, resolve(file)]), { ...layer, data }];
+  const parent = findConfig(kind, String(base), dirname(file), `${layer.locate(["extends"])}: `);
+  return [...layersFrom(parent, kind, [...seen, resolve(file)]), { ...layer, data }];
 }
 
 export function shippedNames(kind: string): string[] {
@@ -68,12 +72,12 @@ export function shippedNames(kind: string): string[] {
     .sort();
 }
 
-function findConfig(kind: string, reference: string, from: string): string {
+function findConfig(kind: string, reference: string, from: string, place: string): string {
   const names = shippedNames(kind);
   if (names.includes(reference)) return packaged("configs", kind, `${reference}.yaml`);
   const file = isAbsolute(reference) ? reference : join(from, reference);
   if (existsSync(file)) return file;
-  throw new UsageError(`"${reference}" is neither a file nor one of the ${kind}: ${names.join(", ")}`);
+  throw new UsageError(`${place}"${reference}" is neither a file nor one of the ${kind}: ${names.join(", ")}`);
 }
 
 function placeOf(path: Path, layers: readonly Layer[]): string {

@@ -74,6 +74,7 @@ describe("a wrong call gets one line and exit 2, before a token is spent", () =>
     [["--config", "broken.yaml"], /broken\.yaml:\d/],
     [["--config", "absent.yaml"], /absent\.yaml/],
     [["--arm", "arm.yaml"], /arm\.yaml:3: unknown key "stop\.repair"/],
+    [["--arm", "base.yaml"], /base\.yaml:2: "chisle" is neither/],
     [["--arm", "variable.yaml"], /variable\.yaml:3: .*\{\{file\}\}/],
   ])("%j", async (flags, message) => {
     const { dir, server, start, out } = await setUp();
@@ -82,6 +83,7 @@ describe("a wrong call gets one line and exit 2, before a token is spent", () =>
       value: "\uFEFF# saved on Windows\r\nlimits:\r\n  steps: many\r\n",
       broken: "arms: [native\n",
       arm: "extends: chisel\nstop:\n  repair: 1\n",
+      base: "name: mine\nextends: chisle\n",
       variable: "extends: native\nprompts:\n  tools: {first: {system: 'Write {{flie}}'}}\n",
     };
     for (const [name, text] of Object.entries(files)) writeFileSync(join(dir, `${name}.yaml`), text);
