@@ -7,7 +7,8 @@ import { loadBenchmark } from "../dist/bench/load.js";
 import { changedShare, pixelsOf, REGION } from "../dist/graph/unchanged.js";
 
 const WIDTHS = [16, 32, 48, 64, 96];
-const HEIGHTS = [8, 12, 16, 24, 32];
+/** A lower box lies wholly inside an empty field, and cannot tell it from a blank popup. Train has no such page. */
+const HEIGHTS = [24, 32];
 const TOLERANCES = [0, 0.005, 0.01, 0.02, 0.05, 0.1];
 /** Running a node on a changed target can lose the task, while a needless refusal costs one call. */
 const WRONG_ADMISSION_WEIGHT = 5;

@@ -12,7 +12,7 @@ export interface Region {
 type Bound = { readonly seen: View; readonly units?: Units };
 
 /** Calibrated on the train split by scripts/bench-miniwob-guard.js. */
-export const REGION: Region = { width: 96 / 160, height: 8 / 160, tolerance: 0.01 };
+export const REGION: Region = { width: 96 / 160, height: 24 / 160, tolerance: 0.005 };
 
 /** A smaller step in every channel is a shade of the same colour, as under a pointer. */
 const SHADE = 24;
