@@ -16,11 +16,11 @@ files:
 recognize: running in the Codex CLI|^You are Codex
 notes: ^<environment_context>
 tools:
-  shell: {name: exec_command, command: cmd, directory: workdir}
+  shell: { name: exec_command, command: cmd, directory: workdir }
   rare: [write_stdin, view_image, list_agent_models, message_user__*, multi_agent_v1__*, goals__*]
   approval_arguments: [sandbox_permissions, justification, prefix_rule]
 receipts:
   rules:
-    - {tools: [exec_command], match: '^Chunk ID: \w+\nWall time: [^\n]*\nProcess exited with code (?<exit>-?\d+)\n'}
+    - { tools: [exec_command], match: '^Chunk ID: \w+\nWall time: [^\n]*\nProcess exited with code (?<exit>-?\d+)\n' }
   wrapping: '^Chunk ID: .*?\nOutput:\n'
   cut: '\nOutput:\nWarning: truncated output'

@@ -26,20 +26,39 @@ files:
 recognize: powered by DeepSeek Harness
 notes: ^Current runtime context\.
 tools:
-  shell: {name: bash, command: command, directory: workdir, also: {description: Run the check}}
-  write: {name: write, path: file_path}
-  rare: [create_goal, get_goal, update_goal, exit_plan_mode, glob, grep, interrupt_agent, list_agents, job_*, ralph,
-    read_image, send_message, skill, str_replace_editor, subagent*, todo_write, web_search, workflow]
+  shell: { name: bash, command: command, directory: workdir, also: { description: Run the check } }
+  write: { name: write, path: file_path }
+  rare:
+    [
+      create_goal,
+      get_goal,
+      update_goal,
+      exit_plan_mode,
+      glob,
+      grep,
+      interrupt_agent,
+      list_agents,
+      job_*,
+      ralph,
+      read_image,
+      send_message,
+      skill,
+      str_replace_editor,
+      subagent*,
+      todo_write,
+      web_search,
+      workflow,
+    ]
   approval_arguments: [sandbox_permissions, justification]
 receipts:
   rules:
     # A success has no mark, so every other way for a command to fail must be named.
     - match: ^(Error:|started background job)|\[(killed by signal:|timed out after|sandbox:)
       exit: null
-    - {tools: [bash], match: '^(.*\n)?\[exit code: (?<exit>\d+)\]'}
-    - {tools: [bash], exit: 0}
-    - {tools: [write], match: '(Created|Updated) file\n</content>$', exit: 0}
-    - {tools: [edit], match: 'updated successfully\.$', exit: 0}
-    - {tools: [read], match: ^<path>, exit: 0}
+    - { tools: [bash], match: '^(.*\n)?\[exit code: (?<exit>\d+)\]' }
+    - { tools: [bash], exit: 0 }
+    - { tools: [write], match: '(Created|Updated) file\n</content>$', exit: 0 }
+    - { tools: [edit], match: 'updated successfully\.$', exit: 0 }
+    - { tools: [read], match: ^<path>, exit: 0 }
   wrapping: '^\(no output\)|\[stderr\]\n|\[exit code: \d+\]$'
   cut: \(Omitted \d+ bytes|\[output truncated|\[some output was dropped
