@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
-import { messageOf, UsageError } from "../config/errors.js";
+import { messageOf } from "../config/errors.js";
 import type { Finding } from "../config/finding.js";
 import type { SandboxMode } from "../sandbox/types.js";
 import { type Files, isCodingBenchmark } from "./coding.js";
 import { DATASETS, findDataset, verified } from "./data.js";
-import { loadBenchmark } from "./load.js";
-import type { Stage } from "./types.js";
+import { type BenchOptions, loadBenchmark } from "./load.js";
+import type { Benchmark, Stage } from "./types.js";
 
 export function diagnoseData(): Finding[] {
   return Object.entries(DATASETS).map(([name, dataset]): Finding => {
@@ -25,9 +25,13 @@ export function diagnoseData(): Finding[] {
 }
 
 /** Plays each task twice, as an episode would: once with its reference, and once with an empty answer. */
-export async function diagnoseBenchmark(reference: string, sandbox: SandboxMode): Promise<Finding[]> {
-  const benchmark = await loadBenchmark(reference);
-  if (!isCodingBenchmark(benchmark)) throw new UsageError(`${benchmark.name} has no references to try`);
+export async function diagnoseBenchmark(
+  reference: string,
+  sandbox: SandboxMode,
+  options: BenchOptions = {},
+): Promise<Finding[]> {
+  const benchmark = await loadBenchmark(reference, options);
+  if (!isCodingBenchmark(benchmark)) return [await opensATask(benchmark, sandbox)];
   const references = [...benchmark.references];
   const stage = await benchmark.start({ sandbox });
   const limit = pLimit(availableParallelism());
@@ -41,6 +45,17 @@ export async function diagnoseBenchmark(reference: string, sandbox: SandboxMode)
   if (tried === references.length) return findings;
   const detail = `${references.length - tried} tasks have no reference, so nothing shows that they can be solved`;
   return [...findings, { name: "references", status: "warn", detail, fix: "give each task a reference" }];
+}
+
+/** Pages have no references, but opening one tries the browser and the download. */
+async function opensATask({ name, partition, start }: Benchmark, sandbox: SandboxMode): Promise<Finding> {
+  const [task = ""] = partition.train;
+  const stage = await start({ sandbox });
+  await stage
+    .open(task)
+    .then(({ close }) => close())
+    .finally(stage.close);
+  return { name, status: "ok", detail: `${task} opens in the browser` };
 }
 
 async function faultsOf(stage: Stage, id: string, reference: Files | null): Promise<Finding[]> {

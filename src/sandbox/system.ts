@@ -6,7 +6,7 @@ import { UsageError } from "../config/errors.js";
 export const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /** Root is exempt from the process limit, so its sandboxes run as this user. */
-export const NOBODY = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : null;
+export const NOBODY = process.getuid?.() === 0 && canBe(65534) ? { uid: 65534, gid: 65534 } : null;
 
 export const NO_ISOLATION = "or, if hmm already runs in a container of its own, pass --sandbox none";
 
@@ -83,4 +83,14 @@ function chosenPython(path: string): Python {
   } catch {
     throw new Unavailable(`HMM_PYTHON is ${path}, which does not run`, "set it to a Python program, or unset it");
   }
+}
+
+/** In a rootless container, root may be the only user there is. */
+function canBe(uid: number): boolean {
+  const file = "/proc/self/uid_map";
+  const ranges = existsSync(file) ? readFileSync(file, "utf8").trim().split("\n") : [];
+  return ranges.some((range) => {
+    const [first = 0, , count = 0] = range.trim().split(/\s+/).map(Number);
+    return uid >= first && uid < first + count;
+  });
 }

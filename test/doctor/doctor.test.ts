@@ -1,7 +1,8 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
-import { hmm, scratch } from "../support/cli.js";
+import { BIN, hmm, scratch } from "../support/cli.js";
 import { additions, coder } from "../support/coder.js";
 import { startServer } from "../support/server.js";
 
@@ -50,4 +51,27 @@ test("one broken part does not hide the others, and no probe is run on it", asyn
   ]);
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/^ok +python[\s\S]*^fail +actor .*nowhere[\s\S]*^warn +probe +not run/m);
+});
+
+test("it opens a page of a browser benchmark, and names a host that is not there", async () => {
+  const dir = scratch();
+  writeFileSync(join(dir, "absent.yaml"), "extends: pi\nprogram: no-such-agent\n");
+  const { stdout } = await hmm(dir, ["doctor", "--bench", "miniwob", "--host", "absent.yaml", "--base-url", "nowhere"]);
+  expect(stdout).toMatch(/^ok +miniwob .* opens in the browser[\s\S]*^fail +host .*npm/m);
+});
+
+test("a root that is the only user of its namespace, as in a rootless container, can run model code", async () => {
+  const args = [
+    "-r",
+    process.execPath,
+    BIN,
+    "doctor",
+    "--bench",
+    additions(scratch()),
+    "--sandbox",
+    "none",
+    "--base-url",
+    "nowhere",
+  ];
+  expect((await execa("unshare", args, { reject: false })).stdout).toMatch(/^ok +tests +1 references pass/m);
 });

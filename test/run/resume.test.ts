@@ -140,11 +140,16 @@ test("a full disk stops the run, and resuming pays for no settled episode twice"
     "--sandbox",
     "none",
   ];
-  const full = await execa("unshare", ["-rm", "sh", "-c", `mkdir small && ${script}`, "sh", ...command], {
-    cwd: rig.dir,
-    env: { XDG_STATE_HOME: rig.dir },
-    reject: false,
-  });
+  const asUser = process.getuid() === 0 ? [] : ["--map-current-user", "--keep-caps"];
+  const full = await execa(
+    "unshare",
+    [...asUser, "--mount", "sh", "-c", `mkdir small && ${script}`, "sh", ...command],
+    {
+      cwd: rig.dir,
+      env: { XDG_STATE_HOME: rig.dir },
+      reject: false,
+    },
+  );
   expect([full.exitCode, full.stderr]).toEqual([1, expect.stringMatching(/^Stopped at .*no space left/m)]);
   const before = settled(rig.out);
   expect(before.length).toBeGreaterThan(0);
