@@ -53,7 +53,7 @@ async function opensATask({ name, partition, start }: Benchmark, sandbox: Sandbo
   const stage = await start({ sandbox });
   await stage
     .open(task)
-    .then(({ close }) => close())
+    .then((environment) => environment.close())
     .finally(stage.close);
   return { name, status: "ok", detail: `${task} opens in the browser` };
 }
