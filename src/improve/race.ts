@@ -1,5 +1,5 @@
 import { advances, type Contrast, contrast, harms } from "./contrast.js";
-import type { Lab, Result, Strategy, Version } from "./types.js";
+import { type Lab, OutOfBudget, type Strategy, type Version } from "./types.js";
 
 /** Successive halving: by each stage this share of the tasks has been run, by at most so many candidates. */
 const STAGES = [
@@ -33,23 +33,31 @@ export async function race(
 ): Promise<Placing[]> {
   const out: Placing[] = [];
   let running = candidates;
-  let finishers: Placing[] = [];
+  let leaders: Omit<Placing, "dropped">[] = [];
   for (const [stage, { share }] of STAGES.entries()) {
     const block = tasks.slice(0, Math.ceil(share * tasks.length));
-    const [rival = [], ...results]: Result[][] = await lab.measure([incumbent, ...running], block, round);
-    const next = STAGES[stage + 1];
-    finishers = [];
+    const measured = await lab.measure([incumbent, ...running], block, round).catch((error: unknown) => {
+      // Episodes may cost more than planned. What has been paid for then decides.
+      if (error instanceof OutOfBudget && stage > 0) return null;
+      throw error;
+    });
+    if (!measured) break;
+    const [rival = [], ...results] = measured;
     const ranked = running
       .map((version, at) => ({ version, contrast: contrast(rival, results[at] ?? [], goal) }))
       .sort((a, b) => b.contrast.gain - a.contrast.gain);
+    const next = STAGES[stage + 1];
+    leaders = [];
     for (const entry of ranked) {
-      const dropped = next ? early(entry.contrast, finishers.length >= next.field) : final(entry.contrast, goal);
-      (dropped ? out : finishers).push({ ...entry, dropped });
+      const dropped = next ? early(entry.contrast, leaders.length >= next.field) : null;
+      if (dropped) out.push({ ...entry, dropped });
+      else leaders.push(entry);
     }
-    running = finishers.map(({ version }) => version);
+    running = leaders.map(({ version }) => version);
     if (running.length === 0) break;
   }
-  return [...finishers, ...out];
+  const judged = leaders.map((entry) => ({ ...entry, dropped: final(entry.contrast, goal) }));
+  return [...judged.filter(({ dropped }) => !dropped), ...judged.filter(({ dropped }) => dropped), ...out];
 }
 
 /** The most episodes that a race of `candidates` takes for each task that it may draw on. */

@@ -5,6 +5,7 @@ import { signTest } from "../../src/improve/contrast.js";
 import { applyEdit, versionOf } from "../../src/improve/edit.js";
 import { race } from "../../src/improve/race.js";
 import { searchTrain, select } from "../../src/improve/search.js";
+import { OutOfBudget } from "../../src/improve/types.js";
 
 // Scripted outcomes on splits of MBPP's sizes. They test the search's rules, and say nothing about any model.
 const split = (name, size) => new Map(Array.from({ length: size }, (_, n) => [`${name}-${n}`, `${name}-${n}`]));
@@ -118,6 +119,19 @@ test("a cheaper edit that loses 20 points is seldom claimed", async () => {
   for (const seed of seeds("harm"))
     claims += (await search(world(seed, { saving: 0.5, points: -20 }), "tokens", GOOD)).claimed;
   expect(claims).toBeLessThanOrEqual(0.05 * SEARCHES);
+});
+
+test("a race that runs out of budget is decided on the blocks that were paid for", async () => {
+  const lab = world("short", { saving: 0.6 });
+  const { measure } = lab;
+  lab.measure = (versions, ids, round) =>
+    ids.length > 60 ? Promise.reject(new OutOfBudget()) : measure(versions, ids, round);
+  const candidates = [editOf(0), GOOD].map((edit) => applyEdit(original, edit, () => false));
+  const placings = await race({ incumbent: original, candidates, tasks: [...train.keys()], round: 1 }, lab, "tokens");
+  expect(placings).toMatchObject([
+    { version: candidates[1], dropped: null, contrast: { tasks: 54 } },
+    { version: candidates[0] },
+  ]);
 });
 
 test("the sign test is the exact binomial tail", () => {
