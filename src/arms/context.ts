@@ -25,7 +25,7 @@ export function shapeContext(
   }
   const kept = economies.latest_only ? latestOnly(request.messages, progress, adapter) : request.messages;
   const messages = kept.map((message) => {
-    if (message.role === "tool") {
+    if (message.role === "tool" && economies.output_cap !== null) {
       return { ...message, content: mapText(message.content, (text) => capped(text, economies.output_cap)) };
     }
     return message.role === "assistant" && economies.drop_reasoning ? withoutReasoning(message) : message;
