@@ -1,4 +1,4 @@
-import { brief } from "../config/objects.js";
+import { brief, type Difference } from "../config/objects.js";
 import { counted, saved, savingOf, whole } from "../evidence/numbers.js";
 import type { Lineage } from "../improve/lineage.js";
 import { paragraphs } from "./table.js";
@@ -8,11 +8,16 @@ export function renderLineage(lineage: Lineage): string {
   const edits = lineage.edits.map(({ round, version, diff, train, fate }) =>
     [
       `round ${round}  ${version ?? "-".padEnd(12)}  ${fate}`,
-      ...diff.map(({ setting, left, right }) => `  ${setting}: ${brief(left)} -> ${brief(right)}`),
+      ...diff.map(describeChange),
       ...(train ? [`  on train: ${describe(train)}`] : []),
     ].join("\n"),
   );
   return paragraphs(edits.join("\n"), `The search ended because ${lineage.ending}.`, verdict(lineage).join("\n"));
+}
+
+function describeChange({ setting, left, right }: Difference): string {
+  const appended = typeof left === "string" && typeof right === "string" && right.startsWith(left);
+  return `  ${setting}: ${appended ? `adds ${brief(right.slice(left.length).trim())}` : `${brief(left)} -> ${brief(right)}`}`;
 }
 
 function verdict({ validation, improved, goal, finalist, tokens, saved_per_task }: Lineage): string[] {

@@ -117,7 +117,9 @@ test("self-harness mends a planted weakness, seeing only train and no hidden tes
     return prompt.includes("first.system") ? "Mind the sign." : "Just write: def add(a, b): return a + b";
   };
   const rig = await setUp({ propose, act: careless });
-  expect((await rig.improve("--strategy", "self-harness")).stdout).toContain("It solves more");
+  expect((await rig.improve("--strategy", "self-harness")).stdout).toMatch(
+    /adds "Mind the sign\."[\s\S]*It solves more/,
+  );
   const { edits, validation, tokens } = rig.json("search/lineage.json");
   expect(edits.find(({ fate }) => fate === "promoted")).toMatchObject({
     why: "Aimed at repeated, root_cause, logic_error.",
@@ -147,6 +149,20 @@ test("when nothing is better it says so, keeps the incumbent and leaves validati
   const [kept, chisel] = await Promise.all([join(rig.dir, "search/arm.yaml"), "chisel"].map(loadArm));
   expect(kept.record.fingerprint).toBe(chisel.record.fingerprint);
   expect(readdirSync(join(rig.dir, "search"))).not.toContain("validation");
+});
+
+test("an optimizer of its own gets the questions, and its rewrite is raced and paid for", async () => {
+  const rig = await setUp();
+  const optimizer = await startServer(() => "Write {{file}}.");
+  writeFileSync(join(rig.dir, "optimizer.yaml"), `base_url: ${optimizer.url}\nmax_tokens: 100\n`);
+  await rig.improve("--optimizer", "optimizer.yaml", "--limit", "4");
+  const { edits, tokens } = rig.json("search/lineage.json");
+  expect(edits.find(({ why }) => why.includes("optimizer"))).toMatchObject({
+    diff: [{ right: "Write {{file}}." }],
+    train: {},
+  });
+  expect(rig.server.requests.filter(isProposal)).toEqual([]);
+  expect(tokens).toBe(rig.spent() + optimizer.books.input + optimizer.books.output);
 });
 
 test.each([1000, 9000, 40_000])("a budget of %i tokens is never exceeded", async (budget) => {
