@@ -25,12 +25,14 @@ const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> 
   "miniwob-all": async (options) => (await import("./miniwob/benchmark.js")).loadMiniwob("miniwob-all", options),
 };
 
+export const BENCHMARK_NAMES = Object.keys(BENCHMARKS);
+
 /** `reference` is a built-in name, or the path of a user's own task file or folder. */
 export async function loadBenchmark(reference: string, options: BenchOptions = {}): Promise<Benchmark> {
   const load = Object.hasOwn(BENCHMARKS, reference) ? BENCHMARKS[reference] : undefined;
   if (load) return load(options);
   if (existsSync(reference)) return loadOwn(reference);
-  const names = Object.keys(BENCHMARKS).join(", ");
+  const names = BENCHMARK_NAMES.join(", ");
   throw new UsageError(`"${reference}" is neither a file, a folder nor one of the benchmarks: ${names}`);
 }
 

@@ -16,6 +16,8 @@ export interface Benchmark {
   readonly partition: Partition;
   /** Defaults for the host's limits, where the benchmark's protocol names some. */
   readonly limits?: Partial<Limits>;
+  /** The tasks that declare a CPU limit of their own. The slowest start first. */
+  readonly cpuSeconds?: ReadonlyMap<string, number>;
   /** Throws a UsageError, naming the flag that helps, where this actor cannot take part. */
   admit?(actor: { readonly model: string; readonly vision: boolean; readonly dialect: "tools" | "text" }): void;
   /** Readies what episodes run in. Throws a UsageError, with the fix, where that cannot be had. */

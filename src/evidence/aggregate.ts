@@ -5,6 +5,7 @@ import { type Development, FORMAT } from "../ledger/manifest.js";
 import { breakdownOf, moneyOf } from "./breakdown.js";
 import { type Evidence, evidenceOf, finished } from "./evidence.js";
 import { judge, verdictOf } from "./gates/judge.js";
+import { loopOf } from "./loop.js";
 import { describeFault, readRun } from "./run.js";
 import type { ArmTotals } from "./totals.js";
 
@@ -25,12 +26,12 @@ export async function writeAggregate(dir: string): Promise<Aggregate> {
 }
 
 /** It holds no clock time or path, so the same ledger gives the same bytes. */
-export function aggregateOf(evidence: Evidence) {
+export function aggregateOf(evidence: Evidence, judgement = judge(evidence)) {
   const { setting, run } = evidence;
   const { prices } = setting;
-  const judgement = judge(evidence);
   const { native, exact, candidate, control } = judgement;
   const arms = [...evidence.arms];
+  const loop = run && loopOf(run);
   return {
     format: FORMAT,
     ...setting,
@@ -54,6 +55,7 @@ export function aggregateOf(evidence: Evidence) {
         },
       ]),
     ),
+    ...(loop && { loop }),
   };
 }
 

@@ -1,6 +1,8 @@
+import { episodeKey } from "../ledger/chain.js";
 import type { EventOf, Fallback, GraphFault, Purpose } from "../ledger/events.js";
 import type { Attempt } from "../ledger/reader.js";
 import { type Cost, costOf, NO_COST, plus, type Rates, weigh, weighAtMost } from "./cost.js";
+import { type Course, follow } from "./course.js";
 
 /** One task under one arm, once, over all its attempts. */
 export interface Episode {
@@ -25,6 +27,8 @@ export interface Book {
   readonly fallbacks: Partial<Record<Fallback, number>>;
   readonly dropped: Partial<Record<GraphFault, number>>;
   readonly counts: Record<"decisions" | "malformed" | "cutOff" | "graphs" | "supplied", number>;
+  /** Of `hmm loop`, with the attempts under way. */
+  readonly courses: Map<string, Course>;
 }
 
 /** A cost as it is shown, and the readings that count least and most against an arm. */
@@ -36,11 +40,7 @@ export interface Reading {
 
 export function emptyBook(): Book {
   const counts = { decisions: 0, malformed: 0, cutOff: 0, graphs: 0, supplied: 0 };
-  return { episodes: new Map(), purposes: {}, fallbacks: {}, dropped: {}, counts };
-}
-
-export function episodeKey({ task, repeat }: Pick<Episode, "task" | "repeat">): string {
-  return `${repeat} ${task}`;
+  return { episodes: new Map(), purposes: {}, fallbacks: {}, dropped: {}, counts, courses: new Map() };
 }
 
 /** Enters an attempt. `certified` is how many of its certificates passed the audit. */
@@ -50,12 +50,14 @@ export function enter(book: Book, attempt: Attempt, certified: number): void {
   const replies = new Map<number, EventOf<"reply">>();
   for (const event of attempt.events) if (event.type === "reply") replies.set(event.call, event);
   const calls = attempt.events.filter((event) => event.type === "call");
-  if (last?.type !== "end" || episode.end) {
+  follow(book.courses, attempt);
+  // A project's loop has no score, and may go on after it has stopped.
+  if (last?.type !== "end" || episode.end?.score) {
     for (const call of calls) episode.abandoned = plus(episode.abandoned, costOf(call, replies.get(call.call)));
     return;
   }
   episode.end = last;
-  episode.substitutions = certified;
+  episode.substitutions += certified;
   for (const call of calls) {
     const reply = replies.get(call.call);
     const cost = costOf(call, reply);

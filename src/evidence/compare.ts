@@ -9,6 +9,7 @@ import { pairsOf } from "./pairs.js";
 import { spentBy, testTotals } from "./point.js";
 import { describeFault } from "./run.js";
 import type { Side } from "./sides.js";
+import { type ShareTest, testShare } from "./statistics/share.js";
 
 export interface Question extends Bar {
   readonly metric: "tokens" | "cost";
@@ -39,6 +40,8 @@ export interface Comparison extends PairedTest, Question {
   readonly intact: boolean;
   /** Episodes that only one side was given. */
   readonly unpaired: number;
+  /** Where the benchmark gives partial credit, or a loop was run on it. It has no say in the verdict. */
+  readonly tests_passed?: ShareTest;
 }
 
 export function compare(control: Side, candidate: Side, question: Question): Comparison {
@@ -72,7 +75,7 @@ export function compare(control: Side, candidate: Side, question: Question): Com
   };
 }
 
-type Result = PairedTest & Pick<Comparison, "control" | "candidate" | "unpaired">;
+type Result = PairedTest & Pick<Comparison, "control" | "candidate" | "unpaired" | "tests_passed">;
 
 function byPairs(control: Side, candidate: Side, question: Question): Result {
   const [controls, candidates] = [episodesOf(control), episodesOf(candidate)];
@@ -89,8 +92,11 @@ function byPairs(control: Side, candidate: Side, question: Question): Result {
     tokens: sum(pairs, (pair) => weigh(pair[role].cost, TOKENS)),
     spent: sum(pairs, (pair) => weigh(pair[role].cost, rates[role])),
   });
+  const experiment = control.evidence.run?.manifest.experiment;
+  const families = experiment?.partition.families ?? {};
   return {
-    ...testPairs(pairs, control.evidence.run?.manifest.experiment.partition.families ?? {}, rates, question),
+    ...testPairs(pairs, families, rates, question),
+    ...(experiment?.protocol.partial_credit === true && { tests_passed: testShare(pairs, families) }),
     control: standing("control", control),
     candidate: standing("candidate", candidate),
     unpaired: controls.length + candidates.length - 2 * pairs.length,

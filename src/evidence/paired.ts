@@ -3,6 +3,7 @@ import { counted, percent, saved, signed } from "./numbers.js";
 import { clustersOf, type Pair } from "./pairs.js";
 import { type Verdict, weakest } from "./statistics/inference.js";
 import { type SavingTest, testSaving } from "./statistics/saving.js";
+import type { ShareTest } from "./statistics/share.js";
 import { type SuccessTest, testSuccess } from "./statistics/success.js";
 
 /** More than `min_saving` percent is saved, and the success rate is less than `margin` points lower. */
@@ -55,6 +56,10 @@ export function describeSaving({
 
 export function describeSuccess({ points, interval }: Pick<SuccessTest, "points" | "interval">): string {
   return `${signed(points)} points${interval ? ` (90%: ${signed(interval[0])} to ${signed(interval[1])})` : ""}`;
+}
+
+export function describeShare(test: ShareTest): string {
+  return `${percent(test.candidate_pct, 1)} against ${percent(test.control_pct, 1)}, ${describeSuccess(test)}`;
 }
 
 export function describeNeed({ tasks, tasks_needed }: PairedTest): string {

@@ -1,4 +1,5 @@
-import { episodeKey, type Reading, readingOf, type Settled, solved } from "./book.js";
+import { episodeKey } from "../ledger/chain.js";
+import { type Reading, readingOf, type Settled, solved } from "./book.js";
 import type { Rates } from "./cost.js";
 import { sum } from "./numbers.js";
 
@@ -30,6 +31,16 @@ export function clustersOf(
   families: Readonly<Record<string, string>>,
   rates: Record<keyof Pair, Rates>,
 ): Cluster[] {
+  return familiesOf(pairs, families).map((group) => ({
+    size: group.length,
+    gained: group.filter(({ control, candidate }) => solved(candidate) && !solved(control)).length,
+    lost: group.filter(({ control, candidate }) => solved(control) && !solved(candidate)).length,
+    control: total(group.map(({ control }) => readingOf(control, rates.control))),
+    candidate: total(group.map(({ candidate }) => readingOf(candidate, rates.candidate))),
+  }));
+}
+
+export function familiesOf(pairs: readonly Pair[], families: Readonly<Record<string, string>>): Pair[][] {
   const groups = new Map<string, Pair[]>();
   for (const pair of pairs) {
     const family = families[pair.control.task] ?? pair.control.task;
@@ -37,13 +48,7 @@ export function clustersOf(
     group.push(pair);
     groups.set(family, group);
   }
-  return [...groups.values()].map((group) => ({
-    size: group.length,
-    gained: group.filter(({ control, candidate }) => solved(candidate) && !solved(control)).length,
-    lost: group.filter(({ control, candidate }) => solved(control) && !solved(candidate)).length,
-    control: total(group.map(({ control }) => readingOf(control, rates.control))),
-    candidate: total(group.map(({ candidate }) => readingOf(candidate, rates.candidate))),
-  }));
+  return [...groups.values()];
 }
 
 export function total(readings: readonly Reading[]): Reading {

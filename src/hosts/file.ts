@@ -31,7 +31,7 @@ const rule = z
   });
 
 /** A host's YAML file. docs/hosts.md explains each key. */
-const hostSchema = z.strictObject({
+export const hostSchema = z.strictObject({
   program: z.string().optional(),
   install: z.string().optional(),
   node: z.int().positive().optional(),

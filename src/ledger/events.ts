@@ -46,9 +46,42 @@ const node = z.object({
   ]),
 });
 
+const commit = z.string().regex(/^[0-9a-f]{40,64}$/);
+/** Each requirement of a specification is one issue. `check` is the command that verifies a closed one. */
+const issue = z.object({ state: z.enum(["open", "closed", "reopened"]), check: hash.nullable() });
+/** A snapshot on the hidden tests: those that the one before it passed and it fails, and verified claims that they refute. */
+const grade = z.object({ passed: count, total: z.int().positive(), broken: count, refuted: count });
+
+/** What only `hmm loop` writes. */
+const loopEvents = [
+  /** A role begins. Requests and actions are numbered afresh, and calls go on. */
+  z.object({ type: z.literal("turn"), loop: count, role: z.enum(["planner", "developer", "qa"]) }),
+  /** All that resuming needs. */
+  z.object({ type: z.literal("checkpoint"), state: hash }),
+  /** hmm ran a check by itself, on a fresh copy of the commit. */
+  z.object({
+    type: z.literal("trial"),
+    commit,
+    command: hash,
+    result: z.enum(["passed", "failed", "edits", "vacuous"]),
+    output: hash,
+  }),
+  /** Ends a loop, and is a checkpoint too. A condition without QA has no issues. */
+  z.object({ type: z.literal("snapshot"), loop: count, commit, issues: z.array(issue), state: hash }),
+  /** Why the loops ended, which one's snapshot is the result, and on a benchmark the grade of each. */
+  z.object({
+    type: z.literal("verdict"),
+    reason: z.enum(["verified", "stalled", "loops", "budget"]),
+    best: count.nullable(),
+    grades: z.array(grade),
+  }),
+] as const;
+
 /** Requests (the host's, to the arm), calls and actions are each numbered from 1 within an attempt. */
 export const eventSchema = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("start"), at: z.string() }),
+  /** `continues` takes up a project that had stopped, with more loops or tokens. */
+  z.object({ type: z.literal("start"), at: z.string(), continues: z.literal(true).optional() }),
+  ...loopEvents,
   /** Written before the call is sent. `bound` is the most that it can cost, where that is known. */
   z.object({
     type: z.literal("call"),
@@ -132,3 +165,4 @@ export type CallFault = z.infer<typeof callFault>;
 export type Fallback = z.infer<typeof fallback>;
 export type GraphFault = z.infer<typeof graphFault>;
 export type NodeRecord = z.infer<typeof node>;
+export type Grade = z.infer<typeof grade>;

@@ -36,11 +36,36 @@ function replay(trace: Trace, event: Event): string | null {
     case "fallback":
       trace.live = null;
       return null;
+    case "turn":
+      return auditTurn(trace);
+    case "trial":
+      trace.trials.set(`${event.commit} ${event.command}`, event.result);
+      return null;
+    case "snapshot":
+      return auditSnapshot(trace, event);
+    case "verdict":
+      trace.judged = true;
+      return null;
     case "end":
       return event.score && event.score.passed > event.score.total ? "more tests passed than there are" : null;
     default:
       return null;
   }
+}
+
+/** Each role has an arm of its own, so no graph or receipt outlives a turn. */
+function auditTurn(trace: Trace): string | null {
+  const { texts, calls, certified, trials, judged } = trace;
+  if (judged) return "a role takes a turn after the verdict";
+  Object.assign(trace, emptyTrace(texts), { calls, certified, trials });
+  return null;
+}
+
+function auditSnapshot({ trials }: Trace, { commit, issues }: EventOf<"snapshot">): string | null {
+  const at = issues.findIndex(
+    ({ state, check }) => state === "closed" && trials.get(`${commit} ${check}`) !== "passed",
+  );
+  return at < 0 ? null : `R${at + 1} is verified by no check that passed on this commit`;
 }
 
 function auditCall(trace: Trace, call: EventOf<"call">): string | null {

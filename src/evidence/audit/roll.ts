@@ -1,10 +1,12 @@
+import type { EventOf } from "../../ledger/events.js";
+import { episodeKey } from "../../ledger/chain.js";
 import type { Experiment } from "../../ledger/manifest.js";
 import type { Attempt, Damage } from "../../ledger/reader.js";
-import { episodeKey } from "../book.js";
 
 interface Entry extends Pick<Attempt, "file" | "attempt"> {
   readonly line: number;
-  readonly settled: boolean;
+  readonly end: EventOf<"end"> | null;
+  readonly continues: boolean;
 }
 
 /** Sees to it that no attempt is missing or foreign, and that no episode was tried again once it had settled. */
@@ -20,7 +22,9 @@ export function openRoll({ tasks, repeats }: Experiment): { add(attempt: Attempt
       }
       const key = `${arm}.${episodeKey({ task, repeat })}`;
       const entries = episodes.get(key) ?? [];
-      entries.push({ file, line, attempt, settled: events.at(-1)?.type === "end" });
+      const [first, last] = [events[0], events.at(-1)];
+      const continues = first?.type === "start" && first.continues === true;
+      entries.push({ file, line, attempt, end: last?.type === "end" ? last : null, continues });
       episodes.set(key, entries);
     },
     faults: () => [...strays, ...[...episodes.values()].flatMap(auditSequence)],
@@ -29,8 +33,11 @@ export function openRoll({ tasks, repeats }: Experiment): { add(attempt: Attempt
 
 function auditSequence(entries: Entry[]): Damage[] {
   entries.sort((a, b) => a.attempt - b.attempt || a.line - b.line);
-  for (const [index, { file, line, attempt }] of entries.entries()) {
-    if (entries[index - 1]?.settled) return [{ file, line, reason: "its episode had already settled" }];
+  for (const [index, { file, line, attempt, continues }] of entries.entries()) {
+    const settled = entries[index - 1]?.end;
+    // Only what has no score may go on, or a wrong answer could be tried again.
+    if (settled && !(continues && settled.score === null))
+      return [{ file, line, reason: "its episode had already settled" }];
     if (attempt !== index + 1) return [{ file, line, reason: `it is attempt ${attempt}, where ${index + 1} is next` }];
   }
   return [];

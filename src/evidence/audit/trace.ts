@@ -23,6 +23,9 @@ export interface Trace {
     readonly predecessor: EventOf<"receipt">;
   } | null;
   certified: number;
+  /** In a loop: the result of each check by commit and command, and whether the verdict is in. */
+  readonly trials: Map<string, EventOf<"trial">["result"]>;
+  judged: boolean;
 }
 
 export function emptyTrace(texts: Texts): Trace {
@@ -37,6 +40,8 @@ export function emptyTrace(texts: Texts): Trace {
     live: null,
     pending: null,
     certified: 0,
+    trials: new Map(),
+    judged: false,
   };
 }
 

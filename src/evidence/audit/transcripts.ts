@@ -49,6 +49,8 @@ function namedBy(event: Event): string[] {
   if (event.type === "call") return [event.body];
   if (event.type === "reply") return event.message === null ? [] : [event.message];
   if (event.type === "receipt") return [event.args, event.output, ...(event.view ? [event.view] : [])];
+  if (event.type === "trial") return [event.command, event.output];
+  if (event.type === "checkpoint" || event.type === "snapshot") return [event.state];
   if (event.type !== "graph") return [];
   return event.nodes.flatMap(({ args, guard }) => {
     return guard.kind === "exit" ? [args] : [args, guard.kind === "unchanged" ? guard.seen : guard.text];

@@ -9,7 +9,7 @@ import { describeNeed, describeSaving, describeSuccess } from "../paired.js";
 import { describeFault, type Run } from "../run.js";
 import { BAR, type Contest, type Entrant, type Ruling, rule, saves } from "./contest.js";
 
-const MIN_TASKS = 50;
+export const MIN_TASKS = 50;
 const MIN_SOLVED = 10;
 const SWITCH = "graph.execute";
 const RUNAWAY = ["step_limit", "time_limit", "overflow", "malformed"];

@@ -4,7 +4,7 @@ import { type Interval, normalQuantile, sampleSize, tQuantile, type Verdict } fr
 
 const ALPHA = 0.05;
 /** With fewer, even perfect agreement cannot show a margin of 5 points. */
-const FEW_CLUSTERS = 52;
+export const FEW_CLUSTERS = 52;
 
 /** The candidate's success rate less the control's, in points. */
 export interface SuccessTest {
