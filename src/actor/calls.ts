@@ -1,7 +1,7 @@
 import type { Purpose } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
 import { isAllText } from "./content.js";
-import { capOf } from "./reply.js";
+import { capOf, failed, NO_TOKENS } from "./reply.js";
 import type { ChatRequest, Message, Reply } from "./types.js";
 
 export interface Recorded {
@@ -30,8 +30,9 @@ export function recordCalls(journal: Journal): Recorder {
     const stored = storeRequest(journal, body);
     const call = ++calls;
     journal.record({ type: "call", call, request, purpose, bound, body: stored });
+    const booked = journal.confirm ? await journal.confirm() : true;
     const started = performance.now();
-    const reply = await send(call);
+    const reply = booked ? await send(call) : failed("interrupted", "interrupted", NO_TOKENS);
     const ms = Math.round(performance.now() - started);
     const { usage } = reply;
     const ending =

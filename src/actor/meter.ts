@@ -53,7 +53,8 @@ export function openMeter(options: MeterOptions): Meter {
       if (reply.kind === "answered") return { kind: "answered", call, message: reply.message, cutOff: reply.cutOff };
       if (reply.fault === "overflow") return { kind: "overflow" };
       if (reply.fault === "interrupted") break;
-      if (isWrongSetup(reply, actor)) return { kind: "halt", reason: reply.reason, wrongSetup: true };
+      if (isWrongSetup(reply, actor))
+        return { kind: "halt", reason: reply.reason, wrongSetup: true, fault: reply.fault };
       deadline ??= performance.now() + profile.retry_budget_s * 1000;
       const waitMs = Math.max(reply.retryAfterMs ?? 0, Math.min(500 * 2 ** failures, 30_000));
       const spent = reply.fault !== "rate_limited" && failures >= profile.retries;
@@ -110,7 +111,7 @@ function isWrongSetup({ fault }: Failed, actor: Actor): boolean {
   return fault === "rejected" || fault === "unparsed_tools" || fault === "prompt_dropped";
 }
 
-function gaveUp({ reason, retryAfterMs }: Failed, calls: number): Halt {
+function gaveUp({ reason, fault, retryAfterMs }: Failed, calls: number): Halt {
   const asked = retryAfterMs ? `; it asks for a wait of ${Math.ceil(retryAfterMs / 1000)} s` : "";
-  return { kind: "halt", reason: `${reason} (gave up after call ${calls}${asked})`, wrongSetup: false };
+  return { kind: "halt", reason: `${reason} (gave up after call ${calls}${asked})`, wrongSetup: false, fault };
 }

@@ -85,6 +85,8 @@ export interface Halt {
   readonly reason: string;
   /** The user's set-up is wrong (address, key, model, server flag), as opposed to an outage or interruption. */
   readonly wrongSetup: boolean;
+  /** How the last call failed, where a call is the cause. */
+  readonly fault?: CallFault;
 }
 
 export interface OpenActor {

@@ -8,11 +8,17 @@ import { type RunFlags, runOptions, withRunFlags } from "./run-flags.js";
 export function register(program: Command): void {
   withRunFlags(program.command("run"))
     .description("run arms over a benchmark, metering every call; the same command again resumes")
+    .option("--shard <i/n>", "run only part i of n, counted from 1; `hmm aggregate DIR...` merges the parts")
+    .option("--queue <url>", "hand the episodes to `hmm worker` processes, through this Redis or Valkey")
+    .option("--dry-run", "show what would run, and whether that is enough for a verdict")
     .addHelpText(
       "after",
       "\nExample:\n  hmm run --bench mbpp --base-url http://localhost:8000/v1 --model Qwen/Qwen3.5-4B",
     )
-    .action((flags: RunFlags) => runCommand(runOptions(flags)));
+    .action(async ({ dryRun, ...flags }: RunFlags & { dryRun?: boolean }) => {
+      if (dryRun) print(await (await import("../run/preview.js")).preview(runOptions(flags)));
+      else await runCommand(runOptions(flags));
+    });
 }
 
 async function runCommand(options: RunOptions): Promise<void> {
@@ -22,12 +28,15 @@ async function runCommand(options: RunOptions): Promise<void> {
     onOpen: markLatest,
     listen: () => onInterrupt(progress.note),
     onProgress: progress.update,
+    onNote: progress.note,
   }).finally(progress.close);
   if (halt) return reportHalt(halt, `Stopped at ${done} of ${total} episodes`, dir);
-  const [{ writeAggregate }, { renderComparison }] = await Promise.all([
+  const [{ writeAggregate }, { renderComparison }, { missingShards }] = await Promise.all([
     import("../evidence/aggregate.js"),
     import("../report/comparison.js"),
+    import("../ledger/shards.js"),
   ]);
   print(renderComparison(await writeAggregate(dir)));
-  remark(`For the verdict: hmm gates ${dir}`);
+  if (missingShards(dir)) remark(`This shard is finished. To merge it with the others: hmm aggregate ${dir} DIR...`);
+  else remark(`For the verdict: hmm gates ${dir}`);
 }

@@ -21,6 +21,11 @@ export function armOfChain(chain: string): string {
   return chain.split(".")[0] ?? chain;
 }
 
+/** Names an episode among those of its arm. */
+export function episodeKey({ task, repeat }: { readonly task: string; readonly repeat: number }): string {
+  return `${repeat} ${task}`;
+}
+
 /** A line is a JSON object whose first field hashes the previous hash and the rest of the line's own bytes. */
 export function seal(previous: string, entry: object): { hash: string; line: string } {
   const rest = `",${JSON.stringify(entry).slice(1)}`;

@@ -1,7 +1,15 @@
 import { once } from "node:events";
 import { statSync } from "node:fs";
 import { createServer } from "node:net";
+import { UsageError } from "../config/errors.js";
 import { sha256 } from "../config/hash.js";
+
+/** One command at a time writes an arm of a directory, in whichever chain. */
+export async function lockArm(dir: string, arm: string): Promise<() => void> {
+  const release = await tryLock(dir, `arm ${arm}`);
+  if (release) return release;
+  throw new UsageError(`another hmm is running the arm ${arm} in ${dir}: wait for it, stop it, or use another --out`);
+}
 
 /**
  * Takes the lock `name` of a run directory and gives the function that releases it, or null if it is taken.

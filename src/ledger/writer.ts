@@ -10,6 +10,8 @@ export interface Journal {
   record(event: Event): void;
   /** Keeps a value in transcripts/, and gives the hash by which the ledger names it. */
   store(value: unknown): string;
+  /** Only where the ledger is on another machine: waits until it has every event. False if the attempt must end. */
+  confirm?(): Promise<boolean>;
 }
 
 export interface Writer {

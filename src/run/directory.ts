@@ -1,27 +1,29 @@
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf, UsageError } from "../config/errors.js";
-import { brief, differences } from "../config/objects.js";
-import { packaged } from "../config/paths.js";
+import { brief } from "../config/objects.js";
+import { VERSION } from "../config/version.js";
 import { armOfChain } from "../ledger/chain.js";
-import { tryLock } from "../ledger/lock.js";
+import { lockArm, tryLock } from "../ledger/lock.js";
 import { FORMAT, hasManifest, type Manifest, readManifest, writeManifest } from "../ledger/manifest.js";
 import { chainFile, chainsOf } from "../ledger/reader.js";
+import { chainOf, checkDivision, type Shard } from "../ledger/shards.js";
 import { openWriter, type Writer } from "../ledger/writer.js";
-import { type Books, readBooks } from "./books.js";
+import { type ArmBooks, readArmBooks, readBooks } from "./books.js";
+import { firstDifference } from "./difference.js";
 
 export type Plan = Pick<Manifest, "experiment" | "arms" | "flags" | "prices" | "earlier_configurations">;
 
 /** A run directory, with the chains of some arms locked and open for writing. */
 export interface Directory {
   readonly manifest: Manifest;
-  chain(arm: string): { readonly books: Books; readonly writer: Writer };
+  chain(arm: string): { readonly books: ArmBooks; readonly writer: Writer };
   close(): void;
 }
 
 /** Creates the directory or joins it. Refuses settings that differ from those that its evidence was made under. */
-export async function openDirectory(dir: string, plan: Plan): Promise<Directory> {
+export async function openDirectory(dir: string, plan: Plan, shard?: Shard): Promise<Directory> {
   const closers: (() => void)[] = [];
   const close = (): void => {
     for (const closer of closers.splice(0).reverse()) closer();
@@ -29,18 +31,21 @@ export async function openDirectory(dir: string, plan: Plan): Promise<Directory>
   const locked = new Set<string>();
   const lock = async (arm: string): Promise<void> => {
     if (locked.has(arm)) return;
-    const release = await tryLock(dir, `arm ${arm}`);
-    if (!release) throw new UsageError(`another hmm is running the arm ${arm} in ${dir}: wait for it, or stop it`);
+    closers.push(await lockArm(dir, arm));
     locked.add(arm);
-    closers.push(release);
   };
   try {
     create(dir);
     for (const arm of Object.keys(plan.arms)) await lock(arm);
-    const manifest = await amend(dir, async (stored) => reconcile(dir, stored, plan, lock));
-    const chains = new Map<string, { books: Books; writer: Writer }>();
+    const manifest = await amend(dir, async (stored) => {
+      const outdated = await outdatedChains(dir, stored, { plan, shard });
+      for (const chain of outdated) await lock(armOfChain(chain));
+      for (const chain of outdated) rmSync(join(dir, chainFile(chain)));
+      return reconciled(stored, plan);
+    });
+    const chains = new Map<string, { books: ArmBooks; writer: Writer }>();
     for (const arm of Object.keys(plan.arms)) {
-      const books = await readBooks(dir, manifest, arm);
+      const books = await readArmBooks(dir, manifest, chainOf(arm, shard));
       const writer = openWriter(dir, books.end);
       closers.push(writer.close);
       chains.set(arm, { books, writer });
@@ -65,28 +70,21 @@ export async function amend(dir: string, change: (stored: Manifest | null) => Pr
   }
 }
 
-/** A change is refused once anything was spent under the old settings. Before that, it is a typing slip put right. */
-async function reconcile(
+/**
+ * The chains that were begun under other settings. A change is refused once anything was spent under the old ones.
+ * Before that, it is a typing slip put right.
+ */
+export async function outdatedChains(
   dir: string,
   stored: Manifest | null,
-  plan: Plan,
-  lock: (arm: string) => Promise<void>,
-): Promise<Manifest> {
-  const { version } = JSON.parse(readFileSync(packaged("package.json"), "utf8"));
-  const fresh: Manifest = { format: FORMAT, hmm: version, ...plan, server: null };
-  if (!stored && chainsOf(dir).length > 0)
-    throw new UsageError(`${dir} has a ledger but no run.json: use another --out`);
-  if (!stored) return fresh;
-  const [shared] = differences(stored.experiment, plan.experiment);
-  const unspent: string[] = [];
-  for (const chain of chainsOf(dir)) {
-    const arm = armOfChain(chain);
-    const [before, now] = [stored, plan].map(({ arms }) => ({
-      ...arms[arm]?.settings,
-      control: arms[arm]?.control,
-      development: arms[arm]?.development,
-    }));
-    const change = shared ?? (plan.arms[arm] && differences(before, now, [arm])[0]);
+  { plan, shard }: { plan: Plan; shard?: Shard },
+): Promise<string[]> {
+  const chains = chainsOf(dir);
+  if (!stored && chains.length > 0) throw new UsageError(`${dir} has a ledger but no run.json: use another --out`);
+  if (!stored) return [];
+  const outdated: string[] = [];
+  for (const chain of chains) {
+    const change = firstDifference(stored, plan, [armOfChain(chain)]);
     if (!change) continue;
     if (!(await readBooks(dir, stored, chain)).blank) {
       throw new UsageError(
@@ -94,11 +92,19 @@ async function reconcile(
           "restore that setting, or use another --out",
       );
     }
-    await lock(arm);
-    unspent.push(chain);
+    outdated.push(chain);
   }
-  for (const chain of unspent) rmSync(join(dir, chainFile(chain)));
-  if (shared) return fresh;
+  if (shard)
+    checkDivision(
+      dir,
+      chains.filter((chain) => !outdated.includes(chain)),
+      shard,
+    );
+  return outdated;
+}
+
+function reconciled(stored: Manifest | null, plan: Plan): Manifest {
+  if (!stored || firstDifference(stored, plan, [])) return { format: FORMAT, hmm: VERSION, ...plan, server: null };
   const added = Object.keys(plan.arms).some((arm) => !stored.arms[arm]);
   return {
     ...stored,

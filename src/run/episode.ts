@@ -18,10 +18,10 @@ export interface Rig {
   readonly limits: Limits;
   readonly seed: number;
   readonly signal: AbortSignal;
-  onUsage(tokens: number): void;
+  onUsage?(tokens: number): void;
   onServer(server: Answered["server"]): void;
   /** A reason why no further episode may settle. */
-  objection(): Halt | null;
+  objection?(): Halt | null;
 }
 
 export interface Episode {
@@ -29,7 +29,7 @@ export interface Episode {
   readonly repeat: number;
   readonly arm: LoadedArm;
   /** Begins the record of a further attempt. */
-  nextJournal(): Journal;
+  nextJournal(): Journal | Promise<Journal>;
 }
 
 const MOST_CRASHES = 3;
@@ -52,8 +52,8 @@ async function attempt({ task, repeat, arm, nextJournal }: Episode, rig: Rig): P
   const { actor, profile, signal, onUsage, onServer } = rig;
   const environment = await rig.host.open(task);
   try {
+    const journal = await nextJournal();
     const started = performance.now();
-    const journal = nextJournal();
     journal.record({ type: "start", at: new Date().toISOString() });
     // The arm is no part of the seed, so arms that ask the same get the same.
     const seed = seedFor(`${rig.seed} ${task} ${repeat}`);
@@ -63,7 +63,7 @@ async function attempt({ task, repeat, arm, nextJournal }: Episode, rig: Rig): P
     if (ending.kind === "halt") return ending;
     const ms = Math.round(performance.now() - started);
     const score = await environment.score();
-    const objection = rig.objection();
+    const objection = rig.objection?.();
     if (objection) return objection;
     journal.record({ type: "end", outcome: ending.outcome, score, ms });
     return ending;

@@ -11,6 +11,7 @@ import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
 import type { Host } from "../hosts/types.js";
 import { type Experiment, tasksOf } from "../ledger/manifest.js";
+import { parseShard, type Shard } from "../ledger/shards.js";
 import type { Plan } from "./directory.js";
 import { earlierConfigurations } from "./history.js";
 import type { RunSettings } from "./settings.js";
@@ -25,11 +26,16 @@ export interface Prepared {
   readonly limits: Limits;
   readonly profile: Profile;
   readonly plan: Plan;
+  readonly shard?: Shard;
 }
 
+/** Stands for the addresses that workers have of their own. Nothing is ever sent to it. */
+const WORKERS_OWN = "http://workers.invalid";
+
 /** Reads and checks all that a run depends on. It spends no token and writes no run directory. */
-export async function prepare(settings: RunSettings): Promise<Prepared> {
+export async function prepare(settings: RunSettings, given?: Profile): Promise<Prepared> {
   const { split, limit = null, repeats, seed, epsilon, sandbox } = settings;
+  const shard = settings.shard === undefined ? undefined : parseShard(settings.shard);
   const host = await loadHost(settings.host);
   const arms = await loadArms(settings.arms);
   const benchmark = await loadBenchmark(settings.bench, {
@@ -40,7 +46,8 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
   });
   const listed = tasksOf(benchmark.partition, split);
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
-  const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
+  const baseUrl = settings.base_url ?? (settings.queue !== undefined && settings.model ? WORKERS_OWN : undefined);
+  const profile = given ?? (await loadProfile({ ...settings, baseUrl }));
   benchmark.admit?.(profile);
   const limits = merge({ ...DEFAULT_LIMITS, ...benchmark.limits }, settings.limits) as Limits;
   const experiment: Experiment = {
@@ -69,8 +76,9 @@ export async function prepare(settings: RunSettings): Promise<Prepared> {
     prices: profile.prices,
     earlier_configurations: earlier,
   };
-  const dir = settings.out ?? join("runs", `${benchmark.name}-${split}`);
-  return { settings, dir, arms, benchmark, host, limits, profile, plan };
+  const part = shard ? `-shard-${shard.index}-of-${shard.count}` : "";
+  const dir = settings.out ?? join("runs", `${benchmark.name}-${split}${part}`);
+  return { settings, dir, arms, benchmark, host, limits, profile, plan, shard };
 }
 
 async function loadArms(references: readonly string[]): Promise<LoadedArm[]> {

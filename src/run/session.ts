@@ -1,27 +1,24 @@
 import { openActor } from "../actor/open.js";
-import type { Actor, Halt, OpenActor } from "../actor/types.js";
+import type { Actor, Answered, Halt, OpenActor } from "../actor/types.js";
 import type { LoadedArm } from "../arms/load.js";
+import type { StartedHost } from "../hosts/types.js";
+import type { Shard } from "../ledger/shards.js";
 import type { Journal } from "../ledger/writer.js";
 import type { Standing } from "../report/progress.js";
 import { openDirectory, type Plan } from "./directory.js";
 import { type Episode, runEpisode } from "./episode.js";
+import { pendingEpisodes, type Slot, standingOf } from "./pending.js";
 import type { Prepared } from "./prepare.js";
-import { pendingEpisodes, type Slot } from "./queue.js";
-import { schedule, stop } from "./schedule.js";
+import { type Interrupts, reasonToStop, schedule } from "./schedule.js";
 import { witness } from "./witness.js";
-
-export interface Interrupts {
-  /** Starts no more episodes, and lets those under way finish. */
-  readonly drain?: AbortSignal;
-  /** Abandons the episodes under way. */
-  readonly abort?: AbortSignal;
-}
 
 export interface RunControls {
   readonly onOpen?: (dir: string) => void;
   /** Called just before the first call. Until then there is nothing to save, and a signal may end the process. */
   readonly listen?: () => Interrupts;
   readonly onProgress?: (standing: Standing) => void;
+  /** Gets news of the workers, where there is a queue. */
+  readonly onNote?: (text: string) => void;
 }
 
 /** Each of these arms in each of these slots, in one run directory. */
@@ -30,6 +27,8 @@ export interface Batch {
   readonly plan: Plan;
   readonly arms: readonly LoadedArm[];
   readonly slots: readonly Slot[];
+  /** The shard that the slots make up, after which its chains are named. */
+  readonly shard?: Shard;
   readonly concurrency: number;
   /** No episode starts once these arms have spent this much in the directory. */
   readonly budget?: number;
@@ -53,9 +52,8 @@ export interface Session {
 }
 
 export async function openSession(prepared: Prepared, { onOpen, listen, onProgress }: RunControls): Promise<Session> {
-  const { profile, limits, settings, benchmark } = prepared;
-  const text = profile.dialect === "text" || prepared.arms.some(({ record }) => record.settings.one_call);
-  const host = await prepared.host.start(benchmark, { sandbox: settings.sandbox, text });
+  const { profile, limits, settings } = prepared;
+  const host = await startHost(prepared);
   let opened: (OpenActor & Interrupts) | undefined;
 
   const ready: Session["ready"] = async () => {
@@ -64,18 +62,21 @@ export async function openSession(prepared: Prepared, { onOpen, listen, onProgre
   };
 
   const settle: Session["settle"] = async (batch) => {
-    const { dir, arms, concurrency, budget = Infinity } = batch;
-    const directory = await openDirectory(dir, batch.plan);
+    const { dir, concurrency, budget } = batch;
+    const directory = await openDirectory(dir, batch.plan, batch.shard);
     try {
       onOpen?.(dir);
       const queue = pendingEpisodes(directory, batch);
-      const total = batch.slots.length * arms.length;
-      const tokens = arms.reduce((sum, arm) => sum + directory.chain(arm.name).books.tokens, 0);
-      const standing = { done: total - queue.length, total, tokens };
+      const standing = standingOf(directory, batch, queue.length);
       if (queue.length === 0) return { dir, ...standing, halt: null };
 
       const { actor, signal, drain } = await ready();
-      const { see: onServer, objection, recorded } = witness(dir, directory.manifest);
+      const { see, recorded } = witness(dir, directory.manifest);
+      let objected: Halt | null = null;
+      const onServer = (server: Answered["server"]): void => {
+        objected ??= see(server);
+      };
+      const objection = (): Halt | null => objected;
       const advance = (field: "done" | "tokens", by: number): void => {
         standing[field] += by;
         onProgress?.(standing);
@@ -87,13 +88,8 @@ export async function openSession(prepared: Prepared, { onOpen, listen, onProgre
         if (result.kind === "end") advance("done", 1);
         return result;
       };
-      const mustStop = (): Halt | null => {
-        if (drain?.aborted || signal.aborted) return stop("interrupted");
-        return standing.tokens >= budget
-          ? stop(`the budget of ${budget} tokens is spent; raise --budget to go on`)
-          : null;
-      };
-      const halt = await schedule(queue, work, { concurrency, mustStop }).finally(recorded);
+      const mustStop = (): Halt | null => reasonToStop({ drain, abort: signal }, standing.tokens, budget);
+      const halt = await schedule(queue, work, { concurrency, mustStop, resumed: standing.done > 0 }).finally(recorded);
       return { dir, ...standing, halt };
     } finally {
       directory.close();
@@ -104,4 +100,9 @@ export async function openSession(prepared: Prepared, { onOpen, listen, onProgre
     await Promise.all([opened?.close(), host.close()]);
   };
   return { settle, ready, close };
+}
+
+export function startHost({ host, benchmark, profile, arms, settings }: Prepared): Promise<StartedHost> {
+  const text = profile.dialect === "text" || arms.some(({ record }) => record.settings.one_call);
+  return host.start(benchmark, { sandbox: settings.sandbox, text });
 }

@@ -4,9 +4,8 @@ import { amend } from "./directory.js";
 import { rememberConfigurations } from "./history.js";
 
 export interface Witness {
-  see(server: Answered["server"]): void;
-  /** Set once the server names another model than the one that the directory's evidence came from. */
-  objection(): Halt | null;
+  /** Objects if the server names another model than the one that the directory's evidence came from. */
+  see(server: Answered["server"]): Halt | null;
   /** Resolves when run.json has what the server told. */
   recorded(): Promise<unknown>;
 }
@@ -14,7 +13,6 @@ export interface Witness {
 /** Keeps track of who really answers. The address may change between two commands; the model behind it may not. */
 export function witness(dir: string, manifest: Manifest): Witness {
   let known = manifest.server;
-  let objection: Halt | null = null;
   let recording: Promise<unknown> | null = null;
   const record = async (server: Answered["server"]): Promise<unknown> => {
     rememberConfigurations(manifest.experiment, manifest.arms);
@@ -28,11 +26,10 @@ export function witness(dir: string, manifest: Manifest): Witness {
         // A failure is reported by `recorded`, after the episodes under way have finished.
         recording.catch(() => {});
       }
-      if (!known.model || !server.model || known.model === server.model) return;
+      if (!known.model || !server.model || known.model === server.model) return null;
       const reason = `the server now answers as ${server.model}, but ${dir} was run on ${known.model}`;
-      objection ??= { kind: "halt", reason: `${reason}: serve that model, or use another --out`, wrongSetup: true };
+      return { kind: "halt", reason: `${reason}: serve that model, or use another --out`, wrongSetup: true };
     },
-    objection: () => objection,
     recorded: async () => recording,
   };
 }

@@ -9,7 +9,8 @@ withoutUserEndpoint();
 
 const FREE = { input: 0, output: 0 };
 const once = (fault) => (_, call) => (call === 1 ? fault : "fine");
-const halt = (wrongSetup, reason) => ({ kind: "halt", wrongSetup, reason: expect.stringMatching(reason) });
+const halt = (wrongSetup, reason) =>
+  expect.objectContaining({ kind: "halt", wrongSetup, reason: expect.stringMatching(reason) });
 
 test.each([
   "This model's maximum context length is 16384 tokens. However, you requested 17000 tokens",

@@ -91,7 +91,7 @@ describe("tool calls", () => {
   ])("left in the content stop the run at once, and are paid for: %j", async (content) => {
     const { ask, replies, server, costs } = await served(() => content);
     const reason = expect.stringMatching(/--tool-call-parser.*--dialect text/);
-    expect(await ask(WITH_TOOLS)).toEqual({ kind: "halt", wrongSetup: true, reason });
+    expect(await ask(WITH_TOOLS)).toEqual({ kind: "halt", wrongSetup: true, reason, fault: "unparsed_tools" });
     expect(replies()).toMatchObject([{ fault: "unparsed_tools" }]);
     expect(costs).toEqual([server.books.input + server.books.output]);
   });

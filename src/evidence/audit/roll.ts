@@ -1,5 +1,5 @@
-import type { EventOf } from "../../ledger/events.js";
 import { episodeKey } from "../../ledger/chain.js";
+import type { EventOf } from "../../ledger/events.js";
 import type { Experiment } from "../../ledger/manifest.js";
 import type { Attempt, Damage } from "../../ledger/reader.js";
 
