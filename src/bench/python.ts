@@ -31,7 +31,9 @@ export function pythonBenchmark(facts: Facts): PythonBenchmark {
     return { open, close: judge.pool.close };
   };
   const filesOf = ({ reference }: PythonTask) => (reference === null ? null : { "solution.py": reference });
-  return { ...facts, start, references: new Map(facts.tasks.map((task) => [task.id, filesOf(task)])) };
+  const references = new Map(facts.tasks.map((task) => [task.id, filesOf(task)]));
+  const cpuSeconds = new Map(facts.tasks.flatMap((task) => (task.cpuSeconds ? [[task.id, task.cpuSeconds]] : [])));
+  return { ...facts, start, references, cpuSeconds };
 }
 
 /** Fails now, before a token is spent, if there is no sandbox or a user's tests are not Python. */
@@ -40,11 +42,10 @@ export async function startJudge(
   mode: SandboxMode,
   visible: Omit<StageOptions, "sandbox"> = {},
 ): Promise<Judge> {
-  const judge = new Judge(mode, modules, visible);
+  const judge = new Judge(mode, modules, { ...visible, tasks });
   try {
-    const sandbox = await judge.pool.open();
-    await lintTests(tasks, sandbox);
-    await sandbox.close();
+    await judge.pool.warm();
+    await lintTests(tasks, judge.pool);
     return judge;
   } catch (error) {
     await judge.pool.close();
@@ -57,8 +58,8 @@ export function isPythonBenchmark(benchmark: Benchmark): benchmark is PythonBenc
 }
 
 async function openTask(judge: Judge, task: PythonTask): Promise<Environment> {
-  const sandbox = await judge.pool.open();
-  await judge.compile(task, sandbox);
+  await judge.prepare(task);
+  const sandbox = judge.pool.open();
   await sandbox.write([{ path: "check.py", content: checkScript(task) }]);
   return codingEnvironment(sandbox, {
     instruction: task.instruction,

@@ -8,9 +8,17 @@ import type { Job, Limits, Outcome, SandboxOptions } from "./types.js";
 /** `clean` says that the sandbox was emptied and is as good as new. */
 export type Reply = Outcome & { readonly clean: boolean };
 
+export interface Order {
+  readonly limits: Limits;
+  /** Whether to empty the sandbox after the job: always, never, or only if it holds nothing but `files` as they were. */
+  readonly last: boolean | "if untouched";
+  /** Contents by name, for the top of an empty workspace. They are written before the job starts. */
+  readonly files?: ReadonlyMap<string, Buffer>;
+}
+
 /** The line to one python/hmm/supervisor.py. It takes one request at a time. */
 export interface Supervisor {
-  request(job: Job | null, limits: Limits, last: boolean): Promise<Reply>;
+  request(job: Job | null, order: Order): Promise<Reply>;
   stop(): Promise<void>;
 }
 
@@ -48,18 +56,18 @@ export async function startSupervisor(options: SandboxOptions, initial: Limits):
   });
   const others = foreignTasks(options);
   const supervisor: Supervisor = {
-    request: (job, limits, last) =>
+    request: (job, { limits, ...order }) =>
       new Promise((resolve) => {
         if (!alive) return resolve(BROKEN);
         deliver = resolve;
-        child.stdin?.write(encode({ limits: { ...limits, processCeiling: others + limits.processes + 8 }, last }, job));
+        child.stdin?.write(encode(job, order, { ...limits, processCeiling: others + limits.processes + 8 }));
       }),
     stop() {
       child.stdin?.end();
       return closed;
     },
   };
-  if ((await supervisor.request(null, initial, true)).clean) return supervisor;
+  if ((await supervisor.request(null, { limits: initial, last: true })).clean) return supervisor;
   await supervisor.stop();
   throw explainFailure(stderr);
 }
@@ -70,11 +78,14 @@ function foreignTasks({ mode }: SandboxOptions): number {
   return 256 + Number(/\/(\d+)/.exec(readFileSync("/proc/loadavg", "utf8"))?.[1] ?? 0);
 }
 
-function encode(request: object, job: Job | null): Buffer {
-  const header = JSON.stringify(request);
-  const message = Buffer.from(`${" ".repeat(8)}${header}${job ? JSON.stringify(job) : ""}`);
+/** A request is the lengths of its header and its job, then the header, the files' contents and the job. */
+function encode(job: Job | null, { last, files = new Map() }: Omit<Order, "limits">, limits: object): Buffer {
+  const sizes = [...files].map(([name, content]) => [name, content.length]);
+  const header = Buffer.from(JSON.stringify({ limits, last, files: sizes }));
+  const body = Buffer.from(job ? JSON.stringify(job) : "");
+  const message = Buffer.concat([Buffer.alloc(8), header, ...files.values(), body]);
   message.writeUInt32LE(header.length, 0);
-  message.writeUInt32LE(message.length - 8 - header.length, 4);
+  message.writeUInt32LE(body.length, 4);
   return message;
 }
 

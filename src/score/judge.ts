@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { describeLimit } from "../sandbox/limits.js";
 import { createPool, type Pool } from "../sandbox/sandbox.js";
 import type { Limits, Outcome, Sandbox, SandboxMode, SandboxOptions } from "../sandbox/types.js";
-import { compileTests } from "./compile.js";
+import { isCostly, testCompiler } from "./compile.js";
 import type { Answer, PythonTask, Verdict } from "./types.js";
 
 const CPU_SECONDS = 3;
@@ -17,14 +17,20 @@ const COMMON_MODULES = ["typing", "collections", "itertools", "functools", "heap
 
 type Time = Pick<Limits, "cpuSeconds" | "wallSeconds">;
 
+interface Setting extends Pick<SandboxOptions, "mounts" | "sockets"> {
+  /** Those that are likely to be judged, whose tests are then compiled together. */
+  readonly tasks?: readonly PythonTask[];
+}
+
 /** The one scorer, for episodes and for files of samples. */
 export class Judge {
   readonly pool: Pool;
-  readonly #compiled = new Map<PythonTask, Promise<string>>();
+  readonly #compile: (task: PythonTask) => Promise<string>;
   readonly #allowances = new Map<PythonTask, Promise<number>>();
 
-  constructor(mode: SandboxMode, modules: readonly string[], visible: Pick<SandboxOptions, "mounts" | "sockets"> = {}) {
+  constructor(mode: SandboxMode, modules: readonly string[], { tasks = [], ...visible }: Setting = {}) {
     this.pool = createPool({ ...visible, mode, preload: [...COMMON_MODULES, ...modules] });
+    this.#compile = testCompiler(this.pool, tasks);
   }
 
   /** Judges an answer in an empty workspace, up to its first failure. */
@@ -48,9 +54,9 @@ export class Judge {
     return allowed > first ? run(timeLimits(allowed)) : outcome;
   }
 
-  /** The hidden tests as bytecode, made once, in a process that no answer has touched. */
-  compile(task: PythonTask, sandbox: Sandbox): Promise<string> {
-    return remember(this.#compiled, task, () => compileTests(task, sandbox));
+  /** Preparing costly tests can fail, which is better found before a token is spent. */
+  async prepare(task: PythonTask): Promise<void> {
+    if (isCostly(task)) await this.#compile(task);
   }
 
   async #allowance(task: PythonTask): Promise<number> {
@@ -65,7 +71,7 @@ export class Judge {
   async #test(sandbox: Sandbox, task: PythonTask, answer: Answer | null, time: Time) {
     const token = randomUUID();
     const { prompt, entry } = task;
-    const compiled = await this.compile(task, sandbox);
+    const compiled = await this.#compile(task);
     const call_seconds = task.timedPerCall ? time.cpuSeconds : null;
     const cpuSeconds = Math.max(time.cpuSeconds, call_seconds ? LONGEST_SECONDS : 0);
     const limits = {
@@ -80,8 +86,8 @@ export class Judge {
     return { ...outcome, verdict: verdictOf(outcome, token, task.hiddenTests.length, limits) };
   }
 
-  async #borrow<T>(use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
-    const sandbox = await this.pool.open();
+  #borrow<T>(use: (sandbox: Sandbox) => Promise<T>): Promise<T> {
+    const sandbox = this.pool.open();
     return use(sandbox).finally(sandbox.close);
   }
 }
@@ -93,15 +99,18 @@ function timeLimits(cpuSeconds: number): Time {
 function verdictOf({ result, limit, exit }: Outcome, token: string, total: number, limits: Limits): Verdict {
   const lines = result.toString().split("\n");
   const reports = lines.filter((line) => line.startsWith(`${token} `)).map((line) => line.slice(token.length + 1));
+  const each = Array.from({ length: total }, (_, index) => reports[index] === "passed");
   // A limit fails the answer even where it was only noticed after the last test.
-  const passed = Math.min(reports.filter((report) => report === "passed").length, limit ? total - 1 : total);
-  if (passed === total) return { passed, total, result: "passed" };
-  if (limit === "cpu" || limit === "wall") return { passed, total, result: "timed out" };
+  if (limit && each.every(Boolean)) each[total - 1] = false;
+  const passed = each.filter(Boolean).length;
+  if (passed === total && !limit) return { passed, total, each, result: "passed" };
+  if (limit === "cpu" || limit === "wall") return { passed, total, each, result: "timed out" };
   const failure = reports.find((report) => report.startsWith("failed "))?.slice("failed ".length);
   const cause = limit ? `reached ${describeLimit(limit, limits)}` : failure;
   return {
     passed,
     total,
+    each,
     result: `failed: ${cause ?? `the process ended (${exit === null ? "with its sandbox" : `exit ${exit}`}) before the tests did`}`,
   };
 }

@@ -32,6 +32,8 @@ export interface Answer {
 }
 
 export interface Verdict extends Score {
+  /** Whether each hidden test passed, in their order. One that was never reached did not. */
+  readonly each: readonly boolean[];
   /** `passed`, `timed out`, or `failed: ` and the cause. */
   readonly result: string;
 }

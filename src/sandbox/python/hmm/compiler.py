@@ -1,6 +1,7 @@
 """Prepares hidden tests once, for all the answers that they will judge."""
 
 import json
+from binascii import b2a_base64
 from marshal import dumps
 
 from .plain import digest
@@ -19,7 +20,13 @@ def lint(tasks):
             return 1
 
 
-def compile_to(result, prompt, setup, tests, entry, guarded, rehearsal):
+def compile_to(result, tasks):
+    """Writes a line of base64 for each task."""
+    with open(result, "wb") as file:
+        file.writelines(b2a_base64(compiled(**task)) for task in tasks)
+
+
+def compiled(prompt, setup, tests, entry, guarded, rehearsal):
     code = build(prompt, setup, map(guard_comparisons, tests) if guarded else tests)
     digests = {}
     if rehearsal:
@@ -28,8 +35,7 @@ def compile_to(result, prompt, setup, tests, entry, guarded, rehearsal):
         suite.load()
         for test in suite.tests:
             suite.run(test)
-    with open(result, "wb") as file:
-        file.write(dumps((code, {index: known for index, known in digests.items() if known})))
+    return dumps((code, {index: known for index, known in digests.items() if known}))
 
 
 def guard_comparisons(source):

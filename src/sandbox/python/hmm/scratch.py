@@ -35,9 +35,12 @@ class Scratch:
                         os.unlink(path)
                     elif not os.path.ismount(path):
                         shutil.rmtree(path)
-            return self.pristine in (None, self.state())
+            return self.is_pristine()
         except (OSError, RecursionError):
             return False
+
+    def is_pristine(self):
+        return self.pristine in (None, self.state())
 
     def state(self):
         return (

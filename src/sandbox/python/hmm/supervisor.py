@@ -16,6 +16,7 @@ import struct
 import sys
 from contextlib import suppress
 
+from .furniture import Furniture
 from .scratch import Scratch
 from .watch import Capture, stop_all, watch
 
@@ -65,9 +66,11 @@ def answer(perform, scratch):
     header_size, body_size = struct.unpack("<II", receive(bytearray(8)))
     request = json.loads(receive(bytearray(header_size)))
     limits = request["limits"]
+    furniture = Furniture(request.get("files", []), receive)
     with Capture(limits["keptBytes"], limits["outputBytes"]) as output, Capture(RESULT_BYTES, RESULT_BYTES) as result:
         reply = run(perform, body_size, limits, scratch, output, result) if body_size else {}
-        reply["clean"] = request["last"] and scratch.reset()
+        spare = request["last"] == "if untouched" and furniture.is_untouched(scratch)
+        reply["clean"] = (spare or request["last"] is True) and scratch.reset()
         reply["lost"] = output.seen - output.size
         header = json.dumps(reply).encode()
         send([struct.pack("<III", len(header), output.size, result.size), header, output.view(), result.view()])
