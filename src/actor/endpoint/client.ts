@@ -1,21 +1,22 @@
-import OpenAI, { APIError, type ClientOptions } from "openai";
-import { Stream } from "openai/streaming";
-import { type Dispatcher, fetch } from "undici";
+import { text } from "node:stream/consumers";
+import { createParser } from "eventsource-parser";
 import { z } from "zod";
-import { dispatcherFor, PATIENT } from "../../config/dispatcher.js";
 import { isRecord } from "../../config/objects.js";
 import type { Profile } from "../profile.js";
 import { capOf, failed, NO_TOKENS, parseJson } from "../reply.js";
-import type { Actor, ChatRequest, OpenActor } from "../types.js";
-import { type Address, apiKey } from "./address.js";
+import type { Actor, OpenActor } from "../types.js";
+import type { Address } from "./address.js";
+import { type Answer, connect } from "./connection.js";
 import { addChunk, emptyDraft, hasText } from "./draft.js";
 import { classify, isUnreadableOutput } from "./faults.js";
 import { replyReader } from "./message.js";
+import { ServerError } from "./server-error.js";
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const STREAMED = { stream: true, stream_options: { include_usage: true } };
+const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
 
-export function openEndpoint(address: Address, profile: Pick<Profile, "call_timeout_s">): OpenActor {
-  const { client, dispatcher } = connect(address);
+export async function openEndpoint(address: Address, profile: Pick<Profile, "call_timeout_s">): Promise<OpenActor> {
+  const { send, close } = await connect(address);
   const readReply = replyReader();
   // Once the server has answered under the profile's cap, a later overflow is not the cap's fault.
   let answered = false;
@@ -27,11 +28,12 @@ export function openEndpoint(address: Address, profile: Pick<Profile, "call_time
     signal.addEventListener("abort", abort);
     const draft = emptyDraft();
     try {
-      for await (const chunk of await chunksOf(client, request, call)) {
+      const body = JSON.stringify({ ...request, ...STREAMED });
+      await readChunks(await send("/chat/completions", { body, signal: call.signal }), (chunk) => {
         addChunk(draft, chunk);
         onChunk?.(chunk);
-      }
-      // The SDK ends an aborted stream quietly.
+      });
+      // A stream without a length of its own ends quietly when it is aborted.
       call.signal.throwIfAborted();
       if (!draft.ended) throw new Error("the reply broke off");
       answered = true;
@@ -48,65 +50,58 @@ export function openEndpoint(address: Address, profile: Pick<Profile, "call_time
       signal.removeEventListener("abort", abort);
     }
   };
-  return { actor, close: () => dispatcher.destroy() };
+  return { actor, close };
 }
 
 /** `missing` means that the server answered, but not with a list. */
 export async function listModels(address: Address): Promise<string[] | { reason: string; missing: boolean }> {
-  const { client, dispatcher } = connect(address);
+  const { send, close } = await connect(address);
   try {
-    const listing = await client.get("/models", { signal: AbortSignal.timeout(30_000) });
-    const { data } = z.object({ data: z.array(z.object({ id: z.string() })).nullable() }).parse(listing);
+    const listing = await textOf(await send("/models", { signal: AbortSignal.timeout(30_000) }));
+    const { data } = listingSchema.parse(parseJson(listing));
     return (data ?? []).map(({ id }) => id);
   } catch (error) {
     const missing =
-      error instanceof z.ZodError || (error instanceof APIError && [404, 405, 501].includes(error.status));
+      error instanceof z.ZodError || (error instanceof ServerError && [404, 405, 501].includes(error.status ?? 0));
     return { reason: classify(error, { address, cap: null, generated: false }).reason, missing };
   } finally {
-    await dispatcher.destroy();
+    await close();
   }
 }
 
-/** The SDK discards an error body that has no `error` key, as older vLLM and FastAPI servers send. */
-class Client extends OpenAI {
-  protected override makeStatusError(
-    status: number,
-    body: object,
-    text: string | undefined,
-    headers: Headers,
-  ): APIError {
-    return super.makeStatusError(status, isRecord(body) && body.error ? body : { error: body }, text, headers);
-  }
-}
-
-function connect(address: Address): { client: OpenAI; dispatcher: Dispatcher } {
-  const dispatcher = dispatcherFor(address.shown, PATIENT);
-  const key = apiKey();
-  const client = new Client({
-    baseURL: address.shown,
-    defaultQuery: address.query,
-    apiKey: key ?? "none",
-    defaultHeaders: key ? {} : { Authorization: null },
-    maxRetries: 0,
-    timeout: LONGEST_TIMER_MS,
-    logLevel: "off",
-    fetch: fetch as unknown as ClientOptions["fetch"],
-    // To follow a redirect would be a second request, which the ledger would not show.
-    fetchOptions: { dispatcher, redirect: "manual" } as ClientOptions["fetchOptions"],
+async function readChunks(answer: Answer, take: (chunk: unknown) => void): Promise<void> {
+  const { statusCode, headers, body } = answer;
+  if (statusCode >= 300 || !headers["content-type"]?.includes("event-stream")) return take(await completionOf(answer));
+  let done = false;
+  const parser = createParser({
+    onEvent({ data }) {
+      done ||= data.startsWith("[DONE]");
+      if (done) return;
+      const chunk: unknown = JSON.parse(data);
+      if (isRecord(chunk) && chunk.error) throw new ServerError(undefined, chunk.error, headers);
+      take(chunk);
+    },
   });
-  return { client, dispatcher };
+  const decoder = new TextDecoder();
+  for await (const bytes of body) parser.feed(decoder.decode(bytes, { stream: true }));
+  // Some servers end their last event with the connection.
+  parser.feed("\n\n");
 }
 
-async function chunksOf(client: OpenAI, request: ChatRequest, call: AbortController) {
-  const body = { ...request, stream: true, stream_options: { include_usage: true } };
-  const response = await client.post("/chat/completions", { body, signal: call.signal }).asResponse();
-  if (response.headers.get("content-type")?.includes("event-stream")) {
-    return Stream.fromSSEResponse<unknown>(response, new AbortController(), client);
-  }
-  const text = await response.text();
-  const whole = parseJson(text);
-  if (isRecord(whole) && whole.error) throw new APIError(undefined, whole.error, undefined, response.headers);
-  if (isRecord(whole) && whole.choices) return [whole];
-  if (whole === undefined && /^\s*(\{|$)/.test(text)) throw new Error("the reply broke off");
-  throw new APIError(undefined, { code: 404, message: "its answer is not a chat completion" }, undefined, undefined);
+async function completionOf(answer: Answer): Promise<unknown> {
+  const written = await textOf(answer);
+  const whole = parseJson(written);
+  if (isRecord(whole) && whole.error) throw new ServerError(undefined, whole.error, answer.headers);
+  if (isRecord(whole) && whole.choices) return whole;
+  if (whole === undefined && /^\s*(\{|$)/.test(written)) throw new Error("the reply broke off");
+  throw new ServerError(undefined, { code: 404, message: "its answer is not a chat completion" });
+}
+
+async function textOf({ statusCode, headers, body }: Answer): Promise<string> {
+  if (statusCode < 300) return text(body);
+  // The status says enough where the rest breaks off.
+  const written = await text(body).catch(() => "");
+  const parsed = parseJson(written) ?? written;
+  // Older vLLM and FastAPI servers send an error without the `error` key.
+  throw new ServerError(statusCode, (isRecord(parsed) && parsed.error) || parsed, headers);
 }

@@ -22,7 +22,7 @@ const TOOL: Tool = {
 };
 
 export async function diagnoseEndpoint(address: Address, profile: Profile): Promise<Finding[]> {
-  const { actor, close } = openEndpoint(address, profile);
+  const { actor, close } = await openEndpoint(address, profile);
   const ask = (request: ChatRequest): Promise<Reply> => {
     const body = bodyFor({ ...profile, max_tokens: 16 }, request, { seed: 0, think: false });
     return actor(body, { signal: new AbortController().signal });

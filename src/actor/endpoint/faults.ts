@@ -1,10 +1,11 @@
-import { APIError } from "openai";
+import { APIError } from "openai/error";
 import { messageOf } from "../../config/errors.js";
 import { isRecord } from "../../config/objects.js";
 import { failed, NO_TOKENS } from "../reply.js";
 import type { Failed } from "../types.js";
 import { type Address, apiKey, quotable } from "./address.js";
 import { TOOL_FLAGS } from "./message.js";
+import { ServerError } from "./server-error.js";
 
 interface Call {
   readonly address: Address;
@@ -27,22 +28,27 @@ const UNREADABLE = /failed to parse (tool call|input at pos|JSON: )|error parsin
 const NO_CREDIT = /insufficient_quota|arrearage/i;
 /** Errors that arise before a byte of the request has left. */
 const NO_CONNECTION =
-  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER|ERR_SSL_PACKET_LENGTH_TOO_LONG|bad port)$|CERT|SIGNATURE/;
+  /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E(HOST|NET)UNREACH|UND_ERR_CONNECT_TIMEOUT|ERR_SSL_WRONG_VERSION_NUMBER|ERR_SSL_PACKET_LENGTH_TOO_LONG|EPROTO)$|CERT|SIGNATURE/;
 
 /**
  * llama-server and Ollama answer 500 when they cannot parse what their own model wrote. That is a malformed reply and
  * no outage: with the same seed, a retry or a resumed run would meet it again.
  */
 export function isUnreadableOutput(error: unknown): boolean {
-  return error instanceof APIError && (error.status ?? 500) === 500 && UNREADABLE.test(error.message);
+  return error instanceof ServerError && (error.status ?? 500) === 500 && UNREADABLE.test(error.message);
 }
 
 /** Says what a failed request means, what it cost, and what the user can do. */
 export function classify(error: unknown, call: Call): Failed {
   const { address, generated } = call;
-  if (error instanceof APIError && (error.status || error.error)) {
+  if (error instanceof APIError) return classify(new ServerError(error.status, error.error), call);
+  if (error instanceof ServerError) {
     const failure = fromServer(error, call);
-    return { ...failure, usage: generated ? null : failure.usage, retryAfterMs: retryAfter(error.headers) };
+    return {
+      ...failure,
+      usage: generated ? null : failure.usage,
+      retryAfterMs: retryAfter(error.headers["retry-after"]),
+    };
   }
   const cause = rootCause(error);
   const code = isRecord(cause) && typeof cause.code === "string" ? cause.code : messageOf(cause);
@@ -53,10 +59,10 @@ export function classify(error: unknown, call: Call): Failed {
   return failed("server_error", `${address.shown} failed: ${quotable(messageOf(cause), address)}`, null);
 }
 
-function fromServer(error: APIError, { address, cap }: Call): Failed {
+function fromServer(error: ServerError, { address, cap }: Call): Failed {
   const words = `${error.message} ${error.code ?? ""} ${error.type ?? ""}`;
   const status = error.status ?? innerStatus(error);
-  const said = `${address.shown} answered ${status}: ${quotable(error.message.replace(/^\d{3} /, ""), address)}`;
+  const said = `${address.shown} answered ${status}: ${quotable(error.message, address)}`;
   const rejected = (fix: string): Failed => failed("rejected", `${said}; ${fix}`, NO_TOKENS);
   if (status === 402 || NO_CREDIT.test(words)) return rejected("add credit to the account");
   if (status === 429) return failed("rate_limited", said, NO_TOKENS);
@@ -82,7 +88,7 @@ function fromServer(error: APIError, { address, cap }: Call): Failed {
 }
 
 /** OpenRouter and others answer 200, and put the real status inside. */
-function innerStatus({ code, type }: APIError): number {
+function innerStatus({ code, type }: ServerError): number {
   if (/^[45]\d\d$/.test(String(code))) return Number(code);
   const names = `${code} ${type}`;
   if (/rate.?limit/i.test(names)) return 429;
@@ -90,8 +96,7 @@ function innerStatus({ code, type }: APIError): number {
   return /invalid|context|not.found/i.test(names) ? 400 : 500;
 }
 
-function retryAfter(headers: Headers | undefined): number | null {
-  const value = headers?.get("retry-after");
+function retryAfter(value: string | undefined): number | null {
   if (!value) return null;
   const ms = Number.isNaN(Number(value)) ? Date.parse(value) - Date.now() : Number(value) * 1000;
   return Number.isNaN(ms) ? null : Math.max(0, ms);
