@@ -40,6 +40,12 @@ export const DATASETS = {
     sha256: "7a5aec547b134fa297ee6c45f829298aa3f58de02547b8d8a5c3d85d9cb10efc",
     credit: "Liu et al. 2023, Apache-2.0",
   },
+  classeval: {
+    file: "ClassEval_data.json",
+    folder: `${GITHUB}/FudanSELab/ClassEval/eaeac44d0d5dcd8a95feec50726d66fedc73a98f/data`,
+    sha256: "50a1ac0e4d0c238573c10c0ab11feae00b14a80ae9e4c9cc28148707ecf0b6a2",
+    credit: "Du et al. 2023, CC BY-NC 4.0: not for commercial use",
+  },
   miniwob: {
     file: "miniwob-1.1.0-py3-none-any.whl",
     pip: "miniwob==1.1.0",

@@ -21,6 +21,7 @@ const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> 
   "mbpp-plus": async (options) => (await import("./mbpp.js")).loadMbppPlus(options),
   humaneval: async () => (await import("./humaneval.js")).loadHumanEval("humaneval"),
   "humaneval-plus": async () => (await import("./humaneval.js")).loadHumanEval("humaneval-plus"),
+  classeval: async () => (await import("./classeval.js")).loadClassEval(),
   miniwob: async (options) => (await import("./miniwob/benchmark.js")).loadMiniwob("miniwob", options),
   "miniwob-all": async (options) => (await import("./miniwob/benchmark.js")).loadMiniwob("miniwob-all", options),
 };

@@ -1,11 +1,11 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { createParser } from "eventsource-parser";
-import { APIError } from "openai/error";
 import type { Dispatcher } from "undici";
 import { type Address, apiKey } from "../actor/endpoint/address.js";
 import { addChunk, type Draft, emptyDraft, hasText, type Piece } from "../actor/endpoint/draft.js";
 import { classify } from "../actor/endpoint/faults.js";
 import { replyReader } from "../actor/endpoint/message.js";
+import { ServerError } from "../actor/endpoint/server-error.js";
 import { failed, NO_TOKENS, parseJson } from "../actor/reply.js";
 import type { ChatRequest, Reply } from "../actor/types.js";
 import { dispatcherFor, PATIENT } from "../config/dispatcher.js";
@@ -98,7 +98,7 @@ async function read(
     const error = isRecord(parsed) ? parsed.error : undefined;
     if (status !== 200 || error) {
       const said = { message: rest.whole.body, ...(isRecord(error) && error) };
-      throw new APIError(status === 200 ? undefined : status, said, undefined, undefined);
+      throw new ServerError(status === 200 ? undefined : status, said);
     }
     return void take(draft, parsed, verbatim);
   }
@@ -112,7 +112,7 @@ async function read(
       if (over && parsed === undefined) return;
       if (!isRecord(parsed) || !parsed.error) return listener.chunk(data, parsed, take(draft, parsed, verbatim));
       rest.error = data;
-      throw new APIError(undefined, parsed.error, undefined, undefined);
+      throw new ServerError(undefined, parsed.error);
     },
   });
   const decoder = new TextDecoder();
