@@ -1,32 +1,32 @@
 import { type Command, Option } from "commander";
-import { messageOf, UsageError } from "../config/errors.js";
-import { writeWhole } from "../config/files.js";
+import { FORMATS } from "../report/formats.js";
+import type { ReportOptions } from "../report/report.js";
 import { print, remark } from "../report/text.js";
+
+const EXAMPLES = `
+Example:
+  hmm report runs/mbpp-test
+  hmm report runs/mbpp-test runs/humaneval-test --format md`;
 
 export function register(program: Command): void {
   program
     .command("report")
-    .description("Write a row for each settled episode")
-    .argument("[dir]", "a run directory (default: the latest run)")
-    .addOption(new Option("--format <name>", "the file's format").choices(["csv"]).makeOptionMandatory())
-    .option("--out <file>", "write there instead of to stdout")
-    .addHelpText("after", "\nExample:\n  hmm report runs/mbpp-test --format csv --out episodes.csv")
-    .action(report);
+    .description("write a report: one offline HTML file, Markdown for a pull request, CSV rows or ATIF trajectories")
+    .argument("[paths...]", "run, search or loop directories, or aggregate files (default: the latest run)")
+    .addOption(
+      new Option("--format <name>", "the format (default: html, unless --out ends in .md or .csv)").choices(FORMATS),
+    )
+    .option("--out <path>", "where to write (default: report.html or atif/ in the run; md and csv go to stdout)")
+    .option("--candidate <arm>", "judge this arm in chisel's place, against the control that it names")
+    .addHelpText("after", EXAMPLES)
+    .action(write);
 }
 
-async function report(dir: string | undefined, { out }: { out?: string }): Promise<void> {
-  const { evidenceOf } = await import("../evidence/evidence.js");
-  const { describeFault, readRun } = await import("../evidence/run.js");
-  const { renderCsv } = await import("../report/csv.js");
+async function write(paths: string[], options: ReportOptions): Promise<void> {
   const { announceLatest } = await import("../report/latest.js");
-  const run = await readRun(dir ?? announceLatest());
-  const text = renderCsv(evidenceOf(run));
-  try {
-    if (out === undefined) print(text.trimEnd());
-    else writeWhole(out, text);
-  } catch (error) {
-    throw new UsageError(`cannot write ${out}: ${messageOf(error)}`);
-  }
-  for (const fault of run.faults) remark(`These rows cannot be trusted. The audit fails at ${describeFault(fault)}.`);
-  if (run.faults.length > 0) process.exitCode = 1;
+  const { report } = await import("../report/report.js");
+  const { output, remarks, faults } = await report(paths.length > 0 ? paths : [announceLatest()], options);
+  print(output);
+  for (const line of [...remarks, ...faults]) remark(line);
+  if (faults.length > 0) process.exitCode = 1;
 }

@@ -18,20 +18,25 @@ const LABELS: Record<string, string> = {
 };
 
 /** Splits the saving from native to the candidate. Empty until the three arms are finished. */
-export function renderBreakdown({ breakdown, prices, arms }: Aggregate): string {
-  if (!breakdown) return "";
-  const rows = Object.entries(breakdown).flatMap(([name, { native, context_handling, reuse }]) => {
+export function renderBreakdown(aggregate: Aggregate): string {
+  return aggregate.breakdown ? paragraphs(table(breakdownRows(aggregate)), ...dearestShares(aggregate)) : "";
+}
+
+/** A label's indentation says which row it is a part of. */
+export function breakdownRows({ breakdown, prices }: Aggregate): string[][] {
+  const rows = Object.entries(breakdown ?? {}).flatMap(([name, { native, context_handling, reuse }]) => {
     const amounts = [native, context_handling, reuse];
     if (amounts.every((amount) => amount === 0)) return [];
     const format = name === "money" ? money : name.endsWith("_ms") ? (ms: number) => (ms / 1000).toFixed(1) : whole;
     const label = name === "money" ? prices?.currency : LABELS[name];
     return [[label ?? name, ...amounts.map(format), share(context_handling + reuse, native, 1)]];
   });
+  return [["", "native", "saved by context handling", "by reuse", "in all"], ...rows];
+}
+
+export function dearestShares({ arms }: Aggregate): string[] {
   const dearest = Object.entries(arms).flatMap(([name, { dearest_5pct_tokens: tokens, totals }]) =>
     tokens === undefined ? [] : [`${name} ${share(tokens, totals.total_tokens)}`],
   );
-  return paragraphs(
-    table([["", "native", "saved by context handling", "by reuse", "in all"], ...rows]),
-    dearest.length > 0 ? `Tokens in the dearest 5% of episodes: ${dearest.join(", ")}.` : "",
-  );
+  return dearest.length > 0 ? [`Tokens in the dearest 5% of episodes: ${dearest.join(", ")}.`] : [];
 }

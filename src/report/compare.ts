@@ -1,7 +1,7 @@
 import { brief, type Difference } from "../config/objects.js";
 import type { Comparison } from "../evidence/compare.js";
 import { counted, whole } from "../evidence/numbers.js";
-import { describeNeed, describeSaving, describeSuccess } from "../evidence/paired.js";
+import { describeNeed, describeSaving, describeShare, describeSuccess } from "../evidence/paired.js";
 import { strongestSentence } from "./sentence.js";
 import { money, paragraphs, table } from "./table.js";
 
@@ -30,10 +30,11 @@ export function renderCompare(comparison: Comparison): string {
 }
 
 /** The two halves of a claim, each with its verdict, value and bar. */
-export function findings({ saving, success, min_saving, margin, unit }: Comparison): string[][] {
+export function findings({ saving, success, tests_passed: share, min_saving, margin, unit }: Comparison): string[][] {
   return [
     [unit, saving.verdict, `${describeSaving(saving)}, bar ${min_saving}%`],
     ["success", success.verdict, `${describeSuccess(success)}, bar ${-margin}`],
+    ...(share ? [["tests passed", share.verdict, describeShare(share)]] : []),
   ];
 }
 

@@ -24,14 +24,14 @@ export function renderComparison(aggregate: Aggregate): string {
   });
   return paragraphs(
     heading(aggregate),
-    armTable(aggregate),
+    table(armRows(aggregate)),
     table(savings, 2),
-    searchCosts(aggregate),
-    caveats(aggregate).join("\n"),
+    searchCosts(aggregate).join("\n"),
+    [...caveats(aggregate), ...distrust(aggregate)].join("\n"),
   );
 }
 
-function armTable({ arms, prices }: Aggregate): string {
+export function armRows({ arms, prices }: Aggregate): string[][] {
   const columns: [string, (arm: Arm) => string | null | undefined][] = [
     ["solved", ({ successes, settled }) => `${successes === null ? "-" : whole(successes)}/${whole(settled)}`],
     ["tokens", ({ totals }) => whole(totals.total_tokens)],
@@ -45,7 +45,7 @@ function armTable({ arms, prices }: Aggregate): string {
   ];
   const shown = columns.filter(([, cell]) => Object.values(arms).some(cell));
   const rows = Object.entries(arms).map(([name, arm]) => [name, ...shown.map(([, cell]) => cell(arm) ?? "-")]);
-  return table([["arm", ...shown.map(([title]) => title)], ...rows]);
+  return [["arm", ...shown.map(([title]) => title)], ...rows];
 }
 
 function solvedMore(control: Arm, candidate: Arm): string {
@@ -60,8 +60,8 @@ function inMoney(control: Arm, candidate: Arm, tokenSaving: number): string[][] 
   return [["  in money:", `${saved(saving)}${saving < 0 && tokenSaving > 0 ? ": tokens fall, but money rises" : ""}`]];
 }
 
-function searchCosts({ arms }: Aggregate): string {
-  const lines = Object.entries(arms).flatMap(([name, { development }]) => {
+export function searchCosts({ arms }: Aggregate): string[] {
+  return Object.entries(arms).flatMap(([name, { development }]) => {
     if (!development) return [];
     const { tokens, amortized_tokens_per_task: each, break_even_tasks: even } = development;
     const payback =
@@ -70,10 +70,9 @@ function searchCosts({ arms }: Aggregate): string {
       `The search for ${name} cost ${counted(tokens, "token")}: with it a task costs ${whole(each ?? 0)}, and ${payback}.`,
     ];
   });
-  return lines.join("\n");
 }
 
-function caveats({ arms, faults, prices }: Aggregate): string[] {
+export function caveats({ arms, prices }: Aggregate): string[] {
   const perArm = Object.entries(arms).flatMap(([name, arm]) => {
     const { expected, settled, unknown_requests: unknown, abandoned } = arm;
     const lost = abandoned.physical_provider_attempts;
@@ -86,9 +85,9 @@ function caveats({ arms, faults, prices }: Aggregate): string[] {
   });
   const undiscounted =
     prices?.cached_input !== undefined && Object.values(arms).some((it) => it.cached_tokens === null);
-  return [
-    ...perArm,
-    ...(undiscounted ? ["Input that the server did not report as cached is priced in full."] : []),
-    ...faults.map((fault) => `These figures cannot be trusted. The audit fails at ${fault}.`),
-  ];
+  return [...perArm, ...(undiscounted ? ["Input that the server did not report as cached is priced in full."] : [])];
+}
+
+export function distrust({ faults }: Pick<Aggregate, "faults">): string[] {
+  return faults.map((fault) => `These figures cannot be trusted. The audit fails at ${fault}.`);
 }

@@ -21,7 +21,7 @@ export function renderDecision(decision: Decision): string {
     table(rows, 3),
     ...claims.map(renderClaim),
     refusals.map((refusal) => `Refused: ${refusal}`).join("\n"),
-    provenance(evidence),
+    provenance(evidence).join("\n"),
     required.length > 0 ? nextStep(decision) : "",
   );
 }
@@ -42,17 +42,18 @@ export function decisionData({ evidence, judgement, claims, refusals, verdict }:
 }
 
 /** What no gate can judge, but a reader of the verdict should know. */
-function provenance({ run, setting: { earlier_configurations: earlier } }: Evidence): string {
+export function provenance({ run, setting: { earlier_configurations: earlier } }: Evidence): string[] {
   const source = run?.manifest.arms[NATIVE]?.source ?? NATIVE;
   const lines = [
     earlier !== null && `Run before on this test split with this actor: ${counted(earlier, "other configuration")}.`,
     source !== NATIVE && `Here ${NATIVE} is ${source}, not the arm that hmm ships.`,
   ];
-  return lines.filter((line) => line !== false).join("\n");
+  return lines.filter((line) => line !== false);
 }
 
 /** The command that adds or resumes the arms that the gates lack. */
-function nextStep({ evidence: { run, setting }, judgement: { unfinished } }: Decision): string {
+export function nextStep({ evidence, judgement: { unfinished } }: Pick<Decision, "evidence" | "judgement">): string {
+  const { run, setting } = evidence;
   if (!run || unfinished.length === 0 || setting.expected === 0) return "";
   return `To finish, with the same endpoint as before:\n  ${commandFor(run, unfinished)}`;
 }

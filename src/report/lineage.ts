@@ -2,6 +2,7 @@ import { brief, type Difference } from "../config/objects.js";
 import { counted, saved, savingOf, whole } from "../evidence/numbers.js";
 import type { Lineage } from "../improve/lineage.js";
 import { paragraphs } from "./table.js";
+import type { Verdict } from "./words.js";
 
 /** Each edit of a search with what became of it, then the verdict. */
 export function renderLineage(lineage: Lineage): string {
@@ -9,10 +10,30 @@ export function renderLineage(lineage: Lineage): string {
     [
       `round ${round}  ${version ?? "-".padEnd(12)}  ${fate}`,
       ...diff.map(describeChange),
-      ...(train ? [`  on train: ${describe(train)}`] : []),
+      ...(train ? [`  on train: ${describeTrial(train)}`] : []),
     ].join("\n"),
   );
-  return paragraphs(edits.join("\n"), `The search ended because ${lineage.ending}.`, verdict(lineage).join("\n"));
+  return paragraphs(edits.join("\n"), searchEnding(lineage), searchVerdict(lineage).join("\n"));
+}
+
+/** What a report of the search says first. */
+export function searchOutcome({ improved, strategy, goal, finalist }: Lineage): Verdict {
+  const gain = goal === "tokens" ? "is cheaper" : "solves more";
+  return improved
+    ? {
+        tone: "pass",
+        label: "Improved",
+        sentence: `The ${strategy} search found ${finalist}, which ${gain} on validation.`,
+      }
+    : {
+        tone: "open",
+        label: "Not improved",
+        sentence: `The ${strategy} search found no reliable gain, and kept its arm.`,
+      };
+}
+
+export function searchEnding({ ending }: Lineage): string {
+  return `The search ended because ${ending}.`;
 }
 
 function describeChange({ setting, left, right }: Difference): string {
@@ -20,10 +41,10 @@ function describeChange({ setting, left, right }: Difference): string {
   return `  ${setting}: ${appended ? `adds ${brief(right.slice(left.length).trim())}` : `${brief(left)} -> ${brief(right)}`}`;
 }
 
-function verdict({ validation, improved, goal, finalist, tokens, saved_per_task }: Lineage): string[] {
+export function searchVerdict({ validation, improved, goal, finalist, tokens, saved_per_task }: Lineage): string[] {
   const cost = `The search cost ${counted(tokens, "token")}`;
   if (!validation) return ["Nothing was better on train, so the incumbent is kept.", `${cost}.`];
-  const tested = `The finalist ${finalist} against the original, on validation: ${describe(validation)}.`;
+  const tested = `The finalist ${finalist} against the original, on validation: ${describeTrial(validation)}.`;
   if (!improved) return [tested, "That is no reliable gain, so the incumbent is kept.", `${cost}.`];
   return [
     tested,
@@ -35,6 +56,11 @@ function verdict({ validation, improved, goal, finalist, tokens, saved_per_task 
   ];
 }
 
-function describe({ tasks, tokens: [before, after], fixed, broke }: NonNullable<Lineage["validation"]>): string {
+export function describeTrial({
+  tasks,
+  tokens: [before, after],
+  fixed,
+  broke,
+}: NonNullable<Lineage["validation"]>): string {
   return `${counted(tasks, "task")}, ${saved(savingOf(before, after) ?? 0)}, ${fixed.length} fixed, ${broke.length} broken`;
 }

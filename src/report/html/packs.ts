@@ -1,0 +1,37 @@
+import { gzipSync } from "node:zlib";
+import type { Attempt } from "../../ledger/reader.js";
+import type { TaskRow } from "../differ.js";
+import type { Texts } from "../messages.js";
+import { stepsOf } from "../steps.js";
+import type { Pack, Played } from "./data.js";
+
+/** Steps name requests by hash, requests name messages, and messages name images. */
+const HASH = /(?<=")[0-9a-f]{64}(?=")/g;
+
+/** A pack for each row, gzipped and in base64, so that the page unpacks only the task that is opened. */
+export function packsOf(rows: readonly TaskRow[], attempts: readonly Attempt[], read: Texts): string[] {
+  const byTask = new Map(rows.map(({ task }): [string, Played[]] => [task, []]));
+  for (const attempt of attempts) byTask.get(attempt.task)?.push(playedOf(attempt));
+  /** The packs that hold a text and all that it names. */
+  const homes = new Map<string, number[]>();
+  return [...byTask.values()].map((played, index) => {
+    const texts: Record<string, unknown> = {};
+    const packsFor = (value: unknown): number[] => [
+      ...new Set((JSON.stringify(value).match(HASH) ?? []).flatMap(place)),
+    ];
+    const place = (hash: string): number[] => {
+      if (!homes.has(hash)) {
+        texts[hash] = read(hash);
+        homes.set(hash, texts[hash] === undefined ? [] : [index, ...packsFor(texts[hash])]);
+      }
+      return homes.get(hash) ?? [];
+    };
+    const pack: Pack = { attempts: played, needs: packsFor(played).filter((other) => other !== index), texts };
+    return gzipSync(JSON.stringify(pack)).toString("base64");
+  });
+}
+
+function playedOf({ arm, repeat, attempt, events }: Attempt): Played {
+  const last = events.at(-1);
+  return { arm, repeat, attempt, end: last?.type === "end" ? last : null, steps: stepsOf(events) };
+}
