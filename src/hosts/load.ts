@@ -2,14 +2,15 @@ import { existsSync } from "node:fs";
 import { UsageError } from "../config/errors.js";
 import { shippedNames } from "../config/yaml.js";
 import { runBuiltin } from "./builtin.js";
-import type { Host } from "./types.js";
+import type { Host, StartedHost } from "./types.js";
+
+const play: StartedHost["play"] = (environment, openArm, rig) =>
+  runBuiltin(environment, openArm(environment.adapter), rig);
 
 const BUILTIN: Host = {
   record: { name: "builtin" },
-  start: async (benchmark, options) => ({
-    ...(await benchmark.start(options)),
-    play: (environment, openArm, rig) => runBuiltin(environment, openArm(environment.adapter), rig),
-  }),
+  attach: async () => ({ needs: {}, play, close: async () => {} }),
+  start: async (benchmark, options) => ({ ...(await benchmark.start(options)), play }),
 };
 
 /** `reference` is "builtin", the name of a shipped host, or the path of a host's file. */

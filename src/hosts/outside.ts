@@ -16,9 +16,7 @@ export function outsideHost(reference: string): Host {
   if (host.command.length === 0) throw new UsageError(`${reference}: "command" is missing`);
   const program = findProgram(host);
   const record = { name: host.name, version: program.version, fingerprint: fingerprint(host.source) };
-  const start: Host["start"] = async (benchmark, { sandbox, text }) => {
-    if (!isCodingBenchmark(benchmark))
-      throw new UsageError(`${host.name} works on code: use --host builtin for ${benchmark.name}`);
+  const attach: Host["attach"] = async ({ sandbox, text }) => {
     if (text) {
       throw new UsageError(
         `${host.name} needs tool calls: use --host builtin for the text dialect, or for an arm of one call`,
@@ -28,19 +26,24 @@ export function outsideHost(reference: string): Host {
     // Without a sandbox there is no network of its own, in which a relay could count on a free port.
     const socket = sandbox === "none" ? null : join(folder, "socket");
     const server = await listen(socket ? { path: socket } : { port: 0 }, "actor");
-    const stop = (): Promise<void> => server.close().finally(() => rmSync(folder, { recursive: true, force: true }));
+    return {
+      needs: { mounts: program.mounts, sockets: socket ? [socket] : [] },
+      play: (environment, openArm, options) =>
+        playOutside({ host, program, server, socket }, { environment, openArm }, options),
+      close: () => server.close().finally(() => rmSync(folder, { recursive: true, force: true })),
+    };
+  };
+  const start: Host["start"] = async (benchmark, options) => {
+    if (!isCodingBenchmark(benchmark))
+      throw new UsageError(`${host.name} works on code: use --host builtin for ${benchmark.name}`);
+    const { needs, play, close } = await attach(options);
     try {
-      const stage = await benchmark.start({ sandbox, mounts: program.mounts, sockets: socket ? [socket] : [] });
-      return {
-        open: (task) => stage.open(task),
-        close: () => stage.close().finally(stop),
-        play: (environment, openArm, options) =>
-          playOutside({ host, program, server, socket }, { environment, openArm }, options),
-      };
+      const stage = await benchmark.start({ sandbox: options.sandbox, ...needs });
+      return { open: (task) => stage.open(task), close: () => stage.close().finally(close), play };
     } catch (error) {
-      await stop();
+      await close();
       throw error;
     }
   };
-  return { record, start };
+  return { record, attach, start };
 }

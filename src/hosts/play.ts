@@ -42,7 +42,8 @@ export async function playOutside(
   const referee = new Referee(new Turn(openArm(adapterOf(setup.host, task)), setup.host), options);
   const { key, revoke } = setup.server.admit((exchange) => referee.answer(exchange));
   // The words before the task also keep a host from taking its first character for the start of a flag.
-  const text = `Solve this task in ${task.answerFile}, then test it with \`${task.checkCommand}\`.\n\n${instruction}`;
+  const opening = `Solve this task in ${task.answerFile}, then test it with \`${task.checkCommand}\`.\n\n`;
+  const text = options.verbatim ? instruction : opening + instruction;
   const over = new AbortController();
   const interrupted = options.signal.aborted ? null : once(options.signal, "abort", over).catch(() => null);
   const exited = launch(setup, workspace, { key, task: text, seconds: options.limits.seconds });

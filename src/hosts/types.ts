@@ -1,7 +1,7 @@
 import type { Meter } from "../actor/meter.js";
 import type { Halt } from "../actor/types.js";
 import type { Arm, Ending } from "../arms/types.js";
-import type { Benchmark, Environment, HostAdapter, Stage } from "../bench/types.js";
+import type { Benchmark, Environment, HostAdapter, Stage, StageOptions } from "../bench/types.js";
 import type { SandboxMode } from "../sandbox/types.js";
 import type { Limits } from "./limits.js";
 
@@ -9,11 +9,21 @@ import type { Limits } from "./limits.js";
 export interface Host {
   /** All about it that affects results, for run.json. */
   readonly record: { readonly name: string };
-  /**
-   * Starts the benchmark as this host needs it. Throws a UsageError, with the fix, where the two cannot run.
-   * `text` says that some replies will be in the text dialect.
-   */
-  start(benchmark: Benchmark, options: { readonly sandbox: SandboxMode; readonly text: boolean }): Promise<StartedHost>;
+  /** Readies the host alone, for a caller that opens its own sandboxes. */
+  attach(options: HostOptions): Promise<AttachedHost>;
+  /** Starts the benchmark as this host needs it. Throws a UsageError, with the fix, where the two cannot run. */
+  start(benchmark: Benchmark, options: HostOptions): Promise<StartedHost>;
+}
+
+export interface HostOptions {
+  readonly sandbox: SandboxMode;
+  /** Some replies will be in the text dialect. */
+  readonly text: boolean;
+}
+
+export interface AttachedHost extends Pick<StartedHost, "play" | "close"> {
+  /** What it needs inside each sandbox. */
+  readonly needs: Omit<StageOptions, "sandbox">;
 }
 
 export interface StartedHost extends Stage {
@@ -26,4 +36,6 @@ export interface PlayOptions {
   readonly signal: AbortSignal;
   /** The arm's own meter, for calls that are no step of the task. */
   readonly meter: Meter;
+  /** The instruction stands alone: the host adds no words about an answer file or a check. */
+  readonly verbatim?: boolean;
 }
