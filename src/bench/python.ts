@@ -80,11 +80,12 @@ async function check(judge: Judge, task: PythonTask, sandbox: Sandbox): Promise<
     const limits = { ...sandbox.limits, ...time, keptBytes: CHECK_OUTPUT_BYTES };
     return { ...(await sandbox.run({ kind: "script", path: "check.py" }, { limits })), limits };
   });
+  const { limit, limits, output } = outcome;
   // How much a runaway solution printed is a matter of timing, and would make the same episode differ.
-  return receiptOf(
-    outcome.limit ? { ...outcome, output: "", partial: outcome.output !== "" } : outcome,
-    outcome.limits,
-  );
+  if (limit) return receiptOf({ ...outcome, output: "", partial: output !== "" }, limits);
+  // What the check left word to say, should it not get to its verdict. See `testify` in check.py.
+  const lastWords = outcome.result.at(-1) ? outcome.result.toString() : "";
+  return receiptOf(lastWords ? { ...outcome, exit: 1, output: output + lastWords } : outcome, limits);
 }
 
 /** JSON's strings and lists are Python's too. */

@@ -1,5 +1,5 @@
 /** How long no job may finish before it is taken that those under way are long or asleep. */
-const STALL_MS = 60;
+const STALL_MS = 200;
 
 /**
  * Runs `width` jobs at a time, in the order of their coming. Most take milliseconds, so that more would only cost

@@ -4,6 +4,7 @@ import { episode } from "./support.js";
 
 const RIGHT = "def backwards(text):\n    return text[::-1]\n";
 const FAILED = "Failed: assert backwards('stone') == 'enots'\n";
+const EXITED = "Failed: solution.py ended the process before the tests finished.";
 const open = (mode) => episode("starter", "starter/backwards", mode);
 
 describe.each(MODES)("with --sandbox %s", (mode) => {
@@ -24,7 +25,10 @@ describe.each(MODES)("with --sandbox %s", (mode) => {
       ["def backwards(t):\n    return x", `${FAILED}NameError: name 'x' is not defined\nsolution.py line 2: return x`],
       ["def other(t): pass", "Failed: solution.py does not define backwards."],
       ["x = 1\nx = = 2", "Failed: SyntaxError: invalid syntax\nsolution.py line 2: x = = 2"],
-      ["import os\nos._exit(0)", "Failed: solution.py ended the process before the tests finished."],
+      ["import os\nos._exit(0)", EXITED],
+      ["import os\nprint('Passed.')\nos.kill(os.getpid(), 9)", `Passed.\n${EXITED}`],
+      ["import os\nos.closerange(0, 64)\ndef backwards(t): return t[::-1]", EXITED],
+      ["import os\nos.close(1)\nif os.fork(): os.wait()", "Failed: solution.py does not define backwards."],
     ]) {
       await write(code);
       expect(await check()).toEqual({ exit: 1, output, partial: false });

@@ -1,4 +1,3 @@
-import { APIError } from "openai/error";
 import { messageOf } from "../../config/errors.js";
 import { isRecord } from "../../config/objects.js";
 import { failed, NO_TOKENS } from "../reply.js";
@@ -41,7 +40,6 @@ export function isUnreadableOutput(error: unknown): boolean {
 /** Says what a failed request means, what it cost, and what the user can do. */
 export function classify(error: unknown, call: Call): Failed {
   const { address, generated } = call;
-  if (error instanceof APIError) return classify(new ServerError(error.status, error.error), call);
   if (error instanceof ServerError) {
     const failure = fromServer(error, call);
     return {

@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 
-from . import check, compiler, judge  # noqa: F401 (check.py finds `check` loaded)
+from . import check, compiler, judge
 from .supervisor import RESULT
 
 
@@ -29,7 +29,8 @@ def execute(command, env, path):
 
 def script(path):
     """`python path`, without the cost of starting Python."""
-    os.close(RESULT)
+    check.witness = RESULT
+    os.set_inheritable(RESULT, False)
     sys.argv = [path]
     sys.path.insert(0, os.getcwd())
     try:

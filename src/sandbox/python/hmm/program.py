@@ -9,6 +9,7 @@ import types
 
 FILE = "solution.py"
 FENCED = re.compile(r"^([ \t]*)```[ \t]*(\w*)[^\n`]*\n(.*?)(?:^[ \t]*```|\Z)", re.M | re.S)
+INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\r?\n)*[ \t]+[^\s#]")
 
 
 class Missing(Exception):
@@ -76,7 +77,7 @@ class Program:
 
     def forms(self, text):
         """A whole program, an indented body, or a body without its indent."""
-        indented = re.match(r"(?:[ \t]*(?:#.*)?\r?\n)*[ \t]+[^\s#]", text)
+        indented = INDENTED.match(text)
         if self.prompt and indented:
             yield self.prompt, text
         yield "", textwrap.dedent(text) if indented else text
