@@ -53,12 +53,18 @@ export async function connect({ shown, options }: QueueAddress, more: RedisOptio
     return client;
   } catch (error) {
     client.disconnect();
-    const reason = messageOf(error) || String((error as NodeJS.ErrnoException).code);
+    const reason = reasonOf(error);
     const fix = /AUTH|WRONGPASS/.test(reason)
       ? "give the right password, in the address or in REDISCLI_AUTH"
       : "start Redis, or correct --queue";
-    throw new UsageError(`cannot use the queue at ${shown} (${reason.replace(/\.$/, "")}): ${fix}`);
+    throw new UsageError(`cannot use the queue at ${shown} (${reason}): ${fix}`);
   }
+}
+
+/** ioredis words a lost connection in terms of its own options. */
+export function reasonOf(error: unknown): string {
+  const reason = messageOf(error) || String((error as NodeJS.ErrnoException).code);
+  return /enableOfflineQueue|maxRetriesPerRequest/.test(reason) ? "no connection" : reason.replace(/\.$/, "");
 }
 
 /** Waits for a step of cleaning up, but not for a server that is gone. */

@@ -15,9 +15,10 @@ export interface Books {
   readonly blank: boolean;
 }
 
-/** An episode's latest attempt: its number, and how many events it has. */
+/** An episode's latest attempt: its number, when it began, and how many events it has. */
 export interface Tried {
   readonly attempts: number;
+  readonly at: string | null;
   readonly events: number;
   readonly settled: boolean;
 }
@@ -28,7 +29,9 @@ export async function readBooks(dir: string, manifest: Manifest, chain: string):
   let blank = true;
   const end = await readChain(dir, manifest, chain, (attempt) => {
     const settled = attempt.events.at(-1)?.type === "end";
-    note(episodes, episodeKey(attempt), { attempts: attempt.attempt, events: attempt.events.length, settled });
+    const [first] = attempt.events;
+    const at = first?.type === "start" ? first.at : null;
+    note(episodes, episodeKey(attempt), { attempts: attempt.attempt, at, events: attempt.events.length, settled });
     tokens += spentOn(attempt);
     blank &&= !settled && costsOf(attempt).every((cost) => cost === 0);
   });

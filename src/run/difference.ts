@@ -1,7 +1,11 @@
 import { type Difference, differences } from "../config/objects.js";
-import type { ArmRecord, Manifest } from "../ledger/manifest.js";
 
-type Design = Pick<Manifest, "experiment" | "arms">;
+type Arm = Readonly<Record<string, unknown>>;
+
+interface Design {
+  readonly experiment: object;
+  readonly arms: Readonly<Record<string, Arm>>;
+}
 
 /** The first setting in which two runs differ: of the experiment, or of one of these arms where both have it. */
 export function firstDifference(left: Design, right: Design, arms: readonly string[]): Difference | undefined {
@@ -12,6 +16,6 @@ export function firstDifference(left: Design, right: Design, arms: readonly stri
   return differences(left.experiment, right.experiment)[0] ?? ofArms[0];
 }
 
-function binding({ settings, control, development }: ArmRecord): object {
-  return { ...settings, control, development };
+function binding({ settings, control, development }: Arm): object {
+  return { ...(settings as object), control, development };
 }

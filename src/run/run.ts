@@ -14,6 +14,8 @@ export async function run(options: RunOptions, controls: RunControls = {}): Prom
   // A slow task that started last would run alone. A run that is meant to be cut short keeps the seeded order.
   if (budget === undefined && limit === undefined) slots.sort((a, b) => weight(b) - weight(a));
   const batch = { dir, plan, arms, slots, shard, concurrency, budget };
+  if (settings.queue !== undefined)
+    return (await import("../cluster/coordinator.js")).coordinate(prepared, batch, controls);
   const session = await openSession(prepared, controls);
   return session.settle(batch).finally(session.close);
 }

@@ -26,7 +26,7 @@ export async function schedule<Job extends { readonly task: string }>(
   work: (job: Job) => Promise<Ending | Halt>,
   { concurrency, mustStop, resumed }: Rules,
 ): Promise<Halt | null> {
-  const isFatal = watchSetbacks();
+  const fatalOf = watchSetbacks();
   const setbacks: Setback[] = [];
   const errors: unknown[] = [];
   let halt: Halt | null = null;
@@ -38,7 +38,7 @@ export async function schedule<Job extends { readonly task: string }>(
       const result = await work(job).catch(asOutage);
       if (result.kind === "end") settled = true;
       else setbacks.push({ task: job.task, halt: result });
-      if (isFatal(job.task, result)) halt ??= result;
+      halt ??= fatalOf(job.task, result);
     } catch (error) {
       errors.push(error);
     }

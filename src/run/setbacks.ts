@@ -12,15 +12,16 @@ const PERHAPS_THE_TASK: readonly (CallFault | undefined)[] = ["rejected", "serve
 const NAMED_TASKS = 3;
 
 /**
- * Tells a server that fails on one task from one that fails on all. Given how each episode ends, it says whether to
- * stop: when calls have failed on two tasks with nothing settled in between, and for any other halt at once.
+ * Tells a server that fails on one task from one that fails on all. Given how each episode ends, it gives a halt to
+ * stop for: when calls have failed on two tasks with nothing settled in between, and for any other halt at once.
  */
-export function watchSetbacks(): (task: string, result: Ending | Halt) => result is Halt {
+export function watchSetbacks(): (task: string, result: Ending | Halt) => Halt | null {
   const failing = new Set<string>();
-  return (task, result): result is Halt => {
-    if (result.kind === "end") failing.clear();
-    else failing.add(task);
-    return result.kind === "halt" && (failing.size > 1 || !PERHAPS_THE_TASK.includes(result.fault));
+  return (task, result) => {
+    if (result.kind === "halt")
+      return failing.add(task).size > 1 || !PERHAPS_THE_TASK.includes(result.fault) ? result : null;
+    failing.clear();
+    return null;
   };
 }
 
