@@ -1,12 +1,11 @@
-import { readFileSync } from "node:fs";
 import { Command, CommanderError } from "commander";
 import { UsageError } from "../config/errors.js";
-import { packaged } from "../config/paths.js";
+import { VERSION } from "../config/version.js";
 import { remark } from "../report/text.js";
 
 const program = new Command("hmm")
   .description("Does a change to an agent harness save tokens without losing quality, and against what?")
-  .version(JSON.parse(readFileSync(packaged("package.json"), "utf8")).version)
+  .version(VERSION)
   .configureOutput({ outputError: (text) => remark(text.trim().replaceAll("\n", " ")) })
   .exitOverride();
 
@@ -29,6 +28,8 @@ for (const name of [
   "score",
   "proxy",
   "improve",
+  "loop",
+  "worker",
   "doctor",
 ]) {
   (await import(`./${name}.js`)).register(program);
