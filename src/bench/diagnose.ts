@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import pLimit from "p-limit";
 import { messageOf } from "../config/errors.js";
 import type { Finding } from "../config/finding.js";
+import { tasksOf } from "../ledger/manifest.js";
 import type { SandboxMode } from "../sandbox/types.js";
 import { type Files, isCodingBenchmark } from "./coding.js";
 import { DATASETS, findDataset, verified } from "./data.js";
@@ -47,15 +48,15 @@ export async function diagnoseBenchmark(
   return [...findings, { name: "references", status: "warn", detail, fix: "give each task a reference" }];
 }
 
-/** Pages have no references, but opening one tries the browser and the download. */
+/** Without references, opening a task still tries what it needs, such as the browser and a download. */
 async function opensATask({ name, partition, start }: Benchmark, sandbox: SandboxMode): Promise<Finding> {
-  const [task = ""] = partition.train;
+  const [task = ""] = tasksOf(partition, "all");
   const stage = await start({ sandbox });
   await stage
     .open(task)
     .then((environment) => environment.close())
     .finally(stage.close);
-  return { name, status: "ok", detail: `${task} opens in the browser` };
+  return { name, status: "ok", detail: `${task} opens` };
 }
 
 async function faultsOf(stage: Stage, id: string, reference: Files | null): Promise<Finding[]> {

@@ -10,7 +10,7 @@ import { type Verdict, weakest } from "./statistics/inference.js";
 const percentage = (schema: z.ZodNumber): z.ZodType<number> =>
   z.preprocess((it) => (typeof it === "string" && /^-?[\d.]+ ?%$/.test(it) ? Number(it.slice(0, -1)) : it), schema);
 
-const claimSchema = z.strictObject({
+export const claimSchema = z.strictObject({
   /** The sentence that is to be published. */
   claim: z.string().min(1),
   candidate: z.string().default(CANDIDATE),

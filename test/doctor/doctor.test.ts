@@ -57,7 +57,7 @@ test("it opens a page of a browser benchmark, and names a host that is not there
   const dir = scratch();
   writeFileSync(join(dir, "absent.yaml"), "extends: pi\nprogram: no-such-agent\n");
   const { stdout } = await hmm(dir, ["doctor", "--bench", "miniwob", "--host", "absent.yaml", "--base-url", "nowhere"]);
-  expect(stdout).toMatch(/^ok +miniwob .* opens in the browser[\s\S]*^fail +host .*npm/m);
+  expect(stdout).toMatch(/^ok +miniwob .* opens$[\s\S]*^fail +host .*npm/m);
 });
 
 test("a root that is the only user of its namespace, as in a rootless container, can run model code", async () => {
