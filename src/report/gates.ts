@@ -27,7 +27,7 @@ export function renderDecision(decision: Decision): string {
 }
 
 /** What `hmm gates --json` prints. */
-export function decisionData({ evidence, judgement, claims, refusals, verdict }: Decision): object {
+export function decisionData({ evidence, judgement, claims, refusals, verdict }: Decision) {
   const { candidate, control, gates } = judgement;
   return {
     passed: verdict === "supported",

@@ -37,14 +37,21 @@ export function loopOutcome({ conditions, against }: LoopFigures, complete: bool
 export function againstRows({ against }: LoopFigures): string[][] {
   const rows = Object.entries(against).map(([control, { tests_passed, success, saving }]) => [
     control,
-    `${describeShare(tests_passed)}\n${tests_passed.verdict} that it passes more`,
+    `${describeShare(tests_passed)}\na gain is ${tests_passed.verdict}`,
     describeSuccess(success),
     describeSaving(saving),
   ]);
   return [["the loop against", "hidden tests passed", "tasks solved", "tokens"], ...rows];
 }
 
-export function conditionRows({ conditions }: LoopFigures): string[][] {
+/** The conditions of an experiment, or the loops of a project. */
+export function progressRows(loop: LoopFigures): string[][] {
+  const { episodes: [project, ...others] = [], hidden } = loop.conditions.loop ?? {};
+  const alone = Object.keys(loop.conditions).length === 1 && others.length === 0 && !hidden;
+  return project && alone ? roundRows(project) : conditionRows(loop);
+}
+
+function conditionRows({ conditions }: LoopFigures): string[][] {
   const columns: Record<string, (condition: Condition) => string | null> = {
     loops: ({ loops }) => whole(loops),
     tokens: ({ tokens }) => whole(tokens),
@@ -59,8 +66,7 @@ export function conditionRows({ conditions }: LoopFigures): string[][] {
   return [["condition", ...shown.map(([title]) => title)], ...rows];
 }
 
-/** One episode, loop by loop. */
-export function roundRows({ rounds, best, stop }: Condition["episodes"][number]): string[][] {
+function roundRows({ rounds, best, stop }: Condition["episodes"][number]): string[][] {
   const rows = rounds.map(({ loop, commit, tokens, verified, open, reopened, regressions }, at) => [
     [
       `${loop}${loop === best ? ", the result" : ""}`,

@@ -16,7 +16,7 @@ import { breakdownRows } from "./breakdown.js";
 import { armRows } from "./comparison.js";
 import { pairRows } from "./differ.js";
 import { describeTrial, searchEnding, searchVerdict } from "./lineage.js";
-import { againstRows, conditionRows } from "./loop.js";
+import { againstRows, progressRows } from "./loop.js";
 import { markdownTable, plain } from "./markdown-text.js";
 import { OVERVIEW_LABELS, OVERVIEW_NOTE, overviewRows } from "./overview.js";
 import type { Study } from "./study.js";
@@ -40,12 +40,12 @@ function single(study: Study): string {
     `### hmm: ${plain(verdictOn(study).label)}`,
     ...warningsOf(study).map((warning) => `> **${plain(warning)}**`),
     `**${plain(verdictOn(study).sentence)}**`,
+    `Run: ${plain(scopeOf(study))}.`,
     lineage ? search(lineage) : aggregate.loop ? progress(aggregate.loop) : answer(study),
     markdownTable(armRows(aggregate)),
     ...notesOf(study).map(plain),
     aggregate.breakdown ? folded("Where the saving comes from", markdownTable(breakdownRows(aggregate))) : "",
     folded("Tasks on which the arms differ", differences(study)),
-    `Run: ${plain(scopeOf(study))}.`,
   );
 }
 
@@ -66,9 +66,9 @@ function answer(study: Study): string {
     describeInterval(contest),
     describeSolved(contest),
   ]);
-  const gates = gatesOf(study).map(({ passed, title, lines }) => [
+  const gates = gatesOf(study).map(({ passed, name, title, lines }) => [
     passed ? "✅ pass" : "❌ fail",
-    title,
+    `${title}\n${name}`,
     lines.map((line) => line.trim()).join("\n"),
   ]);
   return paragraphs(
@@ -93,7 +93,7 @@ function search(lineage: Lineage): string {
 
 function progress(loop: LoopFigures): string {
   const against = againstRows(loop);
-  return paragraphs(against.length > 1 ? markdownTable(against, 4) : "", markdownTable(conditionRows(loop)));
+  return paragraphs(against.length > 1 ? markdownTable(against, 4) : "", markdownTable(progressRows(loop)));
 }
 
 function differences(study: Study): string {
@@ -103,7 +103,7 @@ function differences(study: Study): string {
     const line = (winner: string, loser: string, side: number): string[] => {
       const tasks = pairs.filter(({ solved }) => solved * side > 0).map(({ task }) => plain(task));
       const more = tasks.length > MOST_TASKS ? ` and ${whole(tasks.length - MOST_TASKS)} more` : "";
-      const title = plain(`${winner} did better than ${loser} on ${counted(tasks.length, "task")}`);
+      const title = plain(`Solved more often by ${winner} than by ${loser}, ${counted(tasks.length, "task")}`);
       return tasks.length > 0 ? [`- **${title}:** ${tasks.slice(0, MOST_TASKS).join(", ")}${more}`] : [];
     };
     return [...line(candidate.name, control.name, 1), ...line(control.name, candidate.name, -1)];

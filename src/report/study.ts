@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { UsageError } from "../config/errors.js";
 import { type Aggregate, aggregateOf } from "../evidence/aggregate.js";
 import { CANDIDATE, type Evidence, evidenceOf, readEvidence } from "../evidence/evidence.js";
 import { type Judgement, judge } from "../evidence/gates/judge.js";
@@ -31,7 +32,7 @@ export interface Study {
 /** `path` is a run directory, a search directory or an aggregate file. */
 export async function readStudy(path: string, wanted: { candidate?: string; attempts: boolean }): Promise<Study> {
   const lineage = readLineage(join(path, "lineage.json"));
-  const dir = runIn(path);
+  const dir = runIn(path, lineage);
   const attempts: Attempt[] = [];
   const inspect = (attempt: Attempt): null => {
     if (wanted.attempts) attempts.push(attempt);
@@ -51,10 +52,11 @@ export async function readStudy(path: string, wanted: { candidate?: string; atte
 }
 
 /** A search stands for its final selection or, if it had no finalist, for its race on train. */
-function runIn(path: string): string | undefined {
-  const inner =
-    existsSync(join(path, "proposer")) || existsSync(join(path, "lineage.json")) ? ["validation", "train"] : [];
-  return [path, ...inner.map((name) => join(path, name))].find(hasManifest);
+function runIn(path: string, lineage: Lineage | null): string | undefined {
+  if (lineage) return [join(path, "validation"), join(path, "train")].find(hasManifest);
+  if (hasManifest(path)) return path;
+  if (!hasManifest(join(path, "proposer"))) return undefined;
+  throw new UsageError(`${path} is a search that has not finished: resume it, or name ${join(path, "train")}`);
 }
 
 /** Where chisel is absent, the one arm that names a control takes its place: a frozen arm, say. */

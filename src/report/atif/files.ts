@@ -3,7 +3,7 @@ import { sha256 } from "../../config/hash.js";
 import { episodeKey } from "../../ledger/chain.js";
 import type { Study } from "../study.js";
 import { printable } from "../text.js";
-import type { Sources } from "./steps.js";
+import type { Sources } from "./content.js";
 import { trajectoryOf } from "./trajectory.js";
 
 type Write = (path: string, data: string | Uint8Array) => void;

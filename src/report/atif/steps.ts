@@ -1,17 +1,7 @@
-import { actionOf } from "../../actor/dialects/calls.js";
-import { isRecord } from "../../config/objects.js";
 import { DONE } from "../../graph/types.js";
-import { asText, fieldsOf, messagesIn, type Piece, piecesOf, saidIn, type Texts } from "../messages.js";
+import { asText, fieldsOf, messagesIn, saidIn } from "../messages.js";
 import type { Call, Step, Substitution, Supplied } from "../steps.js";
-
-export interface Sources {
-  readonly texts: Texts;
-  /** Stores an image beside the trajectory, and gives its relative path. */
-  saveImage(image: Extract<Piece, { base64: string }>): string;
-}
-
-/** The roles of a loop number their actions afresh, so an id names its step too. */
-type Scope = Sources & { id(action: number): string };
+import { actionsOf, contentOf, exitsOf, type Scope, type Sources } from "./content.js";
 
 /** The answered calls, with their prompts, and the steps that needed no call. */
 export function atifSteps(recorded: readonly Step[], sources: Sources): object[] {
@@ -104,48 +94,6 @@ function withoutCall(step: Substitution | Supplied, recorded: readonly Step[], s
     message,
     extra: { substitution: { graph_of_call: author, node, selector, certified }, exits: exitsOf(step) },
   };
-}
-
-/** Actions come from receipts, which read alike in every dialect. One that never ran is known only from the reply. */
-function actionsOf(
-  { actions, receipts }: Call | Substitution | Supplied,
-  written: readonly { name: string; arguments: string }[],
-  sources: Scope,
-): object {
-  const { id } = sources;
-  const numbers = [...new Set([...actions, ...receipts.map(({ action }) => action)])];
-  const calls = numbers.flatMap((action, index) => {
-    const receipt = receipts.find((it) => it.action === action);
-    const asked = written[index] && actionOf({ id: "", type: "function", function: written[index] });
-    if (!receipt && !asked) return [];
-    const args = receipt ? sources.texts(receipt.args) : asked?.args;
-    const name = receipt?.tool ?? asked?.tool ?? "unknown";
-    return [{ tool_call_id: id(action), function_name: name, arguments: isRecord(args) ? args : {} }];
-  });
-  const results = receipts.map(({ action, output, view }) => {
-    const pieces = piecesOf(
-      [output, view].map((hash) => hash && sources.texts(hash)),
-      sources.texts,
-    );
-    return { source_call_id: id(action), content: contentOf(pieces, sources) };
-  });
-  return {
-    tool_calls: calls.length > 0 ? calls : undefined,
-    observation: results.length > 0 ? { results } : undefined,
-  };
-}
-
-function exitsOf({ receipts }: Call | Substitution | Supplied): (number | null)[] {
-  return receipts.map(({ exit }) => exit);
-}
-
-function contentOf(pieces: readonly Piece[], { saveImage }: Sources): string | object[] {
-  if (pieces.every((piece) => "text" in piece)) return pieces.map(({ text }) => text).join("\n");
-  return pieces.map((piece) =>
-    "text" in piece
-      ? { type: "text", text: piece.text }
-      : { type: "image", source: { media_type: piece.mediaType, path: saveImage(piece) } },
-  );
 }
 
 export function failed({ reply }: Call): boolean {

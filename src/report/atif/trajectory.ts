@@ -4,7 +4,8 @@ import type { Manifest } from "../../ledger/manifest.js";
 import type { Attempt } from "../../ledger/reader.js";
 import { fieldsOf } from "../messages.js";
 import { callsOf, costOfSteps, stepsOf } from "../steps.js";
-import { atifSteps, failed, type Sources } from "./steps.js";
+import type { Sources } from "./content.js";
+import { atifSteps, failed } from "./steps.js";
 
 /** A settled attempt as ATIF-v1.7. What is undefined here is unknown, and JSON leaves it out. */
 export function trajectoryOf(attempt: Attempt, episode: Episode, manifest: Manifest, sources: Sources): object {
@@ -33,9 +34,16 @@ export function trajectoryOf(attempt: Attempt, episode: Episode, manifest: Manif
       total_steps: steps.length,
     },
     extra: {
-      ...{ benchmark, split, task, repeat, arm, scripted: actor.scripted },
-      ...{ started_at: events.find((event) => event.type === "start")?.at, ms: end?.ms },
-      ...{ outcome: end?.outcome, score: end?.score },
+      benchmark,
+      split,
+      task,
+      repeat,
+      arm,
+      scripted: actor.scripted,
+      started_at: events.find((event) => event.type === "start")?.at,
+      ms: end?.ms,
+      outcome: end?.outcome,
+      score: end?.score,
       transcripts: calls.every(({ body }) => sources.texts(body) !== undefined),
       unknown_requests: cost.unknown,
       failed_calls: calls.filter(failed).map(({ call, purpose, bound, reply }) => {

@@ -1,6 +1,6 @@
 import type { LoopFigures } from "../../evidence/loop.js";
 import { notesOf } from "../answer.js";
-import { againstRows, conditionRows, roundRows } from "../loop.js";
+import { againstRows, progressRows } from "../loop.js";
 import type { Study } from "../study.js";
 import { headline } from "./answer.js";
 import type { Scatter } from "./data.js";
@@ -14,14 +14,12 @@ export function loopSections(study: Study, loop: LoopFigures): Section[] {
   const body = html`${headline(study)}
 ${against.length > 1 && dataTable("The loop against its controls", against, { arms, left: 4 })}${notes(notesOf(study))}`;
   const curve = curveOf(loop, arms);
-  const [project, ...others] = loop.conditions.loop?.episodes ?? [];
   const progress = section(
     "loop",
     "Progress",
     "Progress, loop by loop",
     curve.points.length > 0 && chart(curve, `After each loop, ${curve.y} against ${curve.x}`),
-    dataTable("The conditions", conditionRows(loop), { arms }),
-    project && others.length === 0 && dataTable("The loops", roundRows(project)),
+    dataTable("Progress", progressRows(loop), { arms: against.length > 1 ? arms : [] }),
   );
   return [{ id: "verdict", short: "Verdict", body }, progress];
 }

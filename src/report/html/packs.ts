@@ -5,8 +5,9 @@ import type { Texts } from "../messages.js";
 import { stepsOf } from "../steps.js";
 import type { Pack, Played } from "./data.js";
 
-/** Steps name requests by hash, requests name messages, and messages name images. */
-const HASH = /(?<=")[0-9a-f]{64}(?=")/g;
+const HASH = /^[0-9a-f]{64}$/;
+/** The default level is slower, and saves only a few percent. */
+const LEVEL = 3;
 
 /** A pack for each row, gzipped and in base64, so that the page unpacks only the task that is opened. */
 export function packsOf(rows: readonly TaskRow[], attempts: readonly Attempt[], read: Texts): string[] {
@@ -16,9 +17,7 @@ export function packsOf(rows: readonly TaskRow[], attempts: readonly Attempt[], 
   const homes = new Map<string, number[]>();
   return [...byTask.values()].map((played, index) => {
     const texts: Record<string, unknown> = {};
-    const packsFor = (value: unknown): number[] => [
-      ...new Set((JSON.stringify(value).match(HASH) ?? []).flatMap(place)),
-    ];
+    const packsFor = (value: unknown): number[] => [...new Set(hashesIn(value).flatMap(place))];
     const place = (hash: string): number[] => {
       if (!homes.has(hash)) {
         texts[hash] = read(hash);
@@ -27,8 +26,16 @@ export function packsOf(rows: readonly TaskRow[], attempts: readonly Attempt[], 
       return homes.get(hash) ?? [];
     };
     const pack: Pack = { attempts: played, needs: packsFor(played).filter((other) => other !== index), texts };
-    return gzipSync(JSON.stringify(pack)).toString("base64");
+    return gzipSync(JSON.stringify(pack), { level: LEVEL }).toString("base64");
   });
+}
+
+/** Steps name requests by hash, requests name messages, and messages name images. */
+function hashesIn(value: unknown, found: string[] = []): string[] {
+  if (typeof value === "string" && HASH.test(value)) found.push(value);
+  else if (typeof value === "object" && value !== null)
+    for (const inner of Object.values(value)) hashesIn(inner, found);
+  return found;
 }
 
 function playedOf({ arm, repeat, attempt, events }: Attempt): Played {

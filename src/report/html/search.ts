@@ -27,9 +27,9 @@ export function searchSections(study: Study, lineage: Lineage): Section[] {
 }
 
 function edit({ parent, version, diff, why, cites, train, fate }: Edit, { finalist, edits }: Lineage): Markup {
-  const kept = version === finalist || edits.some((it) => it.parent === version);
+  const advanced = version === finalist || edits.some((it) => it.parent === version);
   const lists = Object.entries({ "Rests on": cites, Fixed: train?.fixed, Broke: train?.broke });
-  return html`<details class="fold"><summary><span class="badge ${kept ? "pass" : "open"}">${kept ? "kept" : "dropped"}</span>
+  return html`<details class="fold"><summary><span class="badge ${advanced ? "pass" : "open"}">${advanced ? "advanced" : "dropped"}</span>
 <code>${parent} → ${version ?? "not run"}</code> <b>${diff.map(({ setting }) => setting).join(", ")}</b>
 <small>${fate}${train && `; on train: ${describeTrial(train)}`}</small></summary>
 <p>${why}</p>${diff.map(change)}${notes(lists.flatMap(([title, tasks]) => (tasks?.length ? [`${title}: ${tasks.join(", ")}`] : [])))}</details>`;

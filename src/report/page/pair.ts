@@ -2,8 +2,8 @@ import { counted, whole } from "../../evidence/numbers.js";
 import { type Paired, pairRows } from "../differ.js";
 import type { TaskData } from "../html/data.js";
 import { type Child, html, type Markup } from "../html/markup.js";
-import { paint, STYLE } from "./charts.js";
 import { choiceOf, fill, find, keepDrawn, menu, taskButton } from "./dom.js";
+import { compact, paint, STYLE } from "./style.js";
 
 const MOST_SHOWN = 12;
 const EXTREMES = 4;
@@ -13,7 +13,8 @@ export function mountPair(root: HTMLElement, { arms, rows, pair }: TaskData): vo
   fill(
     root,
     html`<div class="controls">${menu("candidate", "Compare", arms, pair[0])}${menu("control", "with", arms, pair[1])}</div>
-<div class="halves"><div class="chart" role="img" aria-label="Each task's tokens under the two arms"></div><div class="lists"></div></div>`,
+<div class="halves"><div><div class="chart" role="img" aria-label="Each task's tokens under the two arms"></div>
+<p class="note">Each mark is a task, and a click opens it. Below the line, the first arm is the cheaper.</p></div><div class="lists"></div></div>`,
   );
   const chosen = (): [Paired[], string, string] => {
     const [candidate, control] = [choiceOf(root, "candidate"), choiceOf(root, "control")];
@@ -33,13 +34,13 @@ function lists(pairs: readonly Paired[], candidate: string, control: string): Ma
   const better = (side: number, tone: string, arm: string): Markup => {
     const tasks = pairs.filter(({ solved }) => solved * side > 0).map(({ task }) => html`<li>${taskButton(task)}</li>`);
     const rest = tasks.slice(MOST_SHOWN);
-    return html`<h3 class="key ${tone}">${arm} did better on ${tasks.length > 0 ? counted(tasks.length, "task") : "no task"}</h3>
+    return html`<h3 class="key ${tone}">Solved more often by ${arm}: ${counted(tasks.length, "task")}</h3>
 <ul class="chips">${tasks.slice(0, MOST_SHOWN)}</ul>
 ${rest.length > 0 && html`<details><summary>${whole(rest.length)} more</summary><ul class="chips">${rest}</ul></details>`}`;
   };
   const known = pairs.filter(isKnown);
   return html`${better(1, "pass", candidate)}${better(-1, "fail", control)}
-<h3 class="key faint">They did equally well on ${counted(pairs.filter(({ solved }) => solved === 0).length, "task")}</h3>
+<h3 class="key faint">Solved equally often: ${counted(pairs.filter(({ solved }) => solved === 0).length, "task")}</h3>
 ${extremes(
   `Where ${candidate} saved most`,
   known.filter(({ tokens }) => tokens < 0),
@@ -62,14 +63,23 @@ function isKnown({ candidate, control }: Paired): boolean {
 function dots(pairs: readonly Paired[], candidate: string, control: string, width: number): Node {
   const points = pairs.filter(isKnown).map(({ task, solved, candidate: { tokens: y }, control: { tokens: x } }) => {
     const title = `${task}\n${control}: ${whole(x)}\n${candidate}: ${whole(y)}`;
-    return { x, y, title, differs: solved !== 0, colour: solved === 0 ? "faint" : solved > 0 ? "pass" : "fail" };
+    return { x, y, task, title, differs: solved !== 0, colour: solved === 0 ? "faint" : solved > 0 ? "pass" : "fail" };
   });
   if (points.length === 0) return new Text();
   const sizes = points.flatMap(({ x, y }) => [x, y]).sort((a, b) => a - b);
   const domain = [(sizes[0] ?? 1) / 1.2, (sizes.at(-1) ?? 1) * 1.2];
-  const axis = { type: "log", domain, ticks: 6, tickFormat: "~s", tickSize: 0, tickPadding: 6 } as const;
+  const axis = {
+    type: "log",
+    domain,
+    ticks: ticksFor(domain),
+    tickFormat: compact,
+    tickSize: 0,
+    tickPadding: 6,
+  } as const;
   const [same, differing] = [false, true].map((differs) => points.filter((point) => point.differs === differs));
-  return Plot.plot({
+  // The unseen stroke makes a mark easier to hit.
+  const dot = { x: "x", y: "y", fill: paint, ariaLabel: "task", stroke: "transparent", strokeWidth: 6 };
+  const plot = Plot.plot({
     width,
     height: Math.min(width, 400),
     marginTop: 30,
@@ -87,16 +97,24 @@ function dots(pairs: readonly Paired[], candidate: string, control: string, widt
         strokeWidth: 1,
         strokeDasharray: "3 3",
       }),
-      Plot.text([`below the line, ${candidate} is cheaper`], { frameAnchor: "bottom-right", dx: -8, dy: -8 }),
-      Plot.dot(same, { x: "x", y: "y", fill: paint, r: 3, fillOpacity: 0.7 }),
+      Plot.dot(same, { ...dot, r: 3, fillOpacity: 0.7 }),
       Plot.dot(differing, {
-        x: "x",
-        y: "y",
-        fill: paint,
+        ...dot,
         r: 4,
         symbol: ({ colour }: { colour: string }) => (colour === "pass" ? "triangle" : "square"),
       }),
       Plot.tip(points, Plot.pointer({ x: "x", y: "y", title: "title" })),
     ],
   });
+  for (const mark of plot.querySelectorAll("g[aria-label=dot] > *")) {
+    mark.setAttribute("data-task", mark.getAttribute("aria-label") ?? "");
+  }
+  return plot;
+}
+
+/** d3 crowds the ticks of a logarithmic axis at the top of each decade. */
+function ticksFor([low = 1, high = 1]: readonly number[]): number[] {
+  const steps = high / low > 300 ? [1] : high / low > 6 ? [1, 2, 5] : [1, 1.5, 2, 3, 5, 7];
+  const ticks = Array.from({ length: 10 }, (_, power) => steps.map((step) => step * 10 ** power));
+  return ticks.flat().filter((tick) => tick >= low && tick <= high);
 }

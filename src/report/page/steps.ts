@@ -1,7 +1,7 @@
 import { counted, whole } from "../../evidence/numbers.js";
 import type { EventOf, Usage } from "../../ledger/events.js";
 import { type Child, html, type Markup } from "../html/markup.js";
-import { asText, fieldsOf, piecesOf, saidIn, type Texts } from "../messages.js";
+import { asText, fieldsOf, type Piece, piecesOf, saidIn, type Texts } from "../messages.js";
 import type { Call, Step, Substitution } from "../steps.js";
 import { FALLBACKS, GRAPH_FAULTS } from "../words.js";
 import { graphOf } from "./graph.js";
@@ -26,14 +26,16 @@ export function step(it: Step, scene: Scene): Markup {
       : it.type === "substitution"
         ? substitution(it)
         : html`<h4>Supplied by the ${it.by} <small>not a substitution</small></h4>`;
-  return html`<li class="${it.type}">${head}${it.receipts.map((one) => receipt(one, spoken, scene.texts))}</li>`;
+  const graph = it.type === "call" && it.graph && graphOf(it.graph, scene.steps, scene.texts);
+  return html`<li class="${it.type}">${head}${it.receipts.map((one) => receipt(one, spoken, scene.texts))}${graph}</li>`;
 }
 
 export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(1)} s`;
 }
 
-function call({ call, purpose, body, bound, reply, malformed, graph, dropped }: Call, scene: Scene): Markup {
+function call(it: Call, scene: Scene): Markup {
+  const { call, purpose, body, bound, reply, malformed, dropped } = it;
   const { texts } = scene;
   const troubles = [
     !reply && "It never ended.",
@@ -43,14 +45,19 @@ function call({ call, purpose, body, bound, reply, malformed, graph, dropped }: 
     dropped && `Its graph was dropped: ${GRAPH_FAULTS[dropped]}.`,
   ].filter(Boolean);
   const answer = saidIn(texts(reply?.message ?? ""), texts);
-  const seen = lastSaid(body, texts).pieces.filter((piece) => "base64" in piece);
   return html`<h4>Call ${call} <small>${purpose}${reply && `, ${seconds(reply.ms)}`}</small></h4>
 ${reply?.usage ? tokens(reply.usage, scene.scale) : html`<p class="note">Cost unknown${bound !== null && `, at most ${counted(bound, "token")}`}</p>`}
 ${troubles.length > 0 && html`<p class="trouble">${troubles.join(" ")}</p>`}
 ${texts(body) !== undefined && html`<details><summary data-request="${body}">Request</summary><div></div></details>`}
-${pieces(seen)}${said({ ...answer, calls: [] })}
-${answer.calls.length > 0 && fold("Tool calls as written", said({ ...answer, pieces: [], reasoning: "" }))}
-${graph && graphOf(graph, scene.steps, texts)}`;
+${pieces(newScreenshots(it, scene))}${said({ ...answer, calls: [] })}
+${answer.calls.length > 0 && fold("Tool calls as written", said({ ...answer, pieces: [], reasoning: "" }))}`;
+}
+
+/** What a call was shown, unless the action before it has just shown the same. */
+function newScreenshots(call: Call, { steps, texts }: Scene): Piece[] {
+  const before = steps.slice(0, steps.indexOf(call)).findLast((it) => "receipts" in it);
+  const shown = JSON.stringify(piecesOf(texts(before?.receipts.at(-1)?.view ?? ""), texts));
+  return lastSaid(call.body, texts).pieces.filter((piece) => "base64" in piece && !shown.includes(piece.base64));
 }
 
 function tokens({ input, output, cached, reasoning }: Usage, scale: number): Markup {

@@ -7,7 +7,7 @@ import { episodes } from "./episodes.js";
 import { request } from "./said.js";
 
 const FRAME = html`<header><h2 id="opened"></h2><span class="repeats"></span>
-<span class="pager"><button data-move="-1">Previous</button><button data-move="1">Next</button><button data-close autofocus>Close</button></span></header>
+<span class="pager"><button data-move="-1">Previous</button><button data-move="1">Next</button><button data-close>Close</button></span></header>
 <div class="episodes" tabindex="0" role="region" aria-label="Episodes"></div>`;
 
 /** Opens a task's episodes over the page. The address follows, so that a link can lead to a task. */
@@ -37,7 +37,12 @@ export function mountViewer({ arms, rows }: TaskData, listed: () => readonly Tas
     fill(find(dialog, "h2"), task);
     fill(find(dialog, ".repeats"), shown.repeats.length > 1 && menu("repeat", "Repeat", shown.repeats.map(String)));
     draw();
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) {
+      dialog.showModal();
+      // So that the arrow keys scroll at once.
+      find(dialog, ".episodes").focus();
+    }
+    find(dialog, ".episodes").scrollTop = 0;
     history.replaceState(null, "", `#${new URLSearchParams({ task })}`);
   };
   const follow = (): Promise<void> => open(new URLSearchParams(location.hash.slice(1)).get("task"));
