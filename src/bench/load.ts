@@ -28,7 +28,7 @@ const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> 
 
 export const BENCHMARK_NAMES = Object.keys(BENCHMARKS);
 
-/** `reference` is a built-in name, or the path of a user's own task file or folder. */
+/** `reference` is a built-in name, or the path of a user's own task file, folder or module. */
 export async function loadBenchmark(reference: string, options: BenchOptions = {}): Promise<Benchmark> {
   const load = Object.hasOwn(BENCHMARKS, reference) ? BENCHMARKS[reference] : undefined;
   if (load) return load(options);
@@ -39,5 +39,6 @@ export async function loadBenchmark(reference: string, options: BenchOptions = {
 
 async function loadOwn(path: string): Promise<Benchmark> {
   if (statSync(path).isDirectory()) return (await import("./own/folder.js")).loadTaskFolders(path);
+  if (/\.[cm]?js$/.test(path)) return (await import("./own/module.js")).loadModule(path);
   return (await import("./own/file.js")).loadTaskFile(path);
 }

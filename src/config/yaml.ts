@@ -20,6 +20,11 @@ export function loadYaml<T>(file: string, schema: z.ZodType<T>): T {
   return validate(schema, [readLayer(file)]);
 }
 
+/** For a value that comes from a program and has no lines. `name` says where it came from. */
+export function check<T>(schema: z.ZodType<T>, data: unknown, name: string): T {
+  return validate(schema, [{ name, data: data ?? null, locate: () => null }]);
+}
+
 /** Merges layers, later over earlier, and blames a fault on the file and line that it came from. */
 export function validate<T>(schema: z.ZodType<T>, layers: readonly Layer[]): T {
   const data = layers.map((layer) => layer.data).reduce(merge, undefined);

@@ -15,7 +15,7 @@ const text = z.string().transform((value) => value.replace(/\r\n?/g, "\n").trim(
 const label = z.union([text, z.number().transform(String)], "expected a name or a number");
 const tests = z.union([text, z.array(text)], 'expected text, or a list of texts (in YAML, quote one that holds ": ")');
 
-const taskSchema = z.object({
+export const taskSchema = z.object({
   id: label,
   family: label.optional(),
   prompt: text,

@@ -19,7 +19,7 @@ const text = z.string().trim().min(1, "expected some text");
 const list = z.union([text.transform((one) => [one]), z.array(text)], "expected a path or a list of paths");
 const inside = (path: string): boolean => !/^(\/|\.\.?(\/|$))/.test(path);
 
-const taskSchema = z.strictObject({
+export const taskSchema = z.strictObject({
   instruction: text,
   family: z.coerce.string().optional(),
   answer: list
