@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { print } from "../report/text.js";
+import { print, printStatuses } from "../report/text.js";
 import { type RunFlags, runOptions, withSetupFlags } from "./run-flags.js";
 
 export function register(program: Command): void {
@@ -10,7 +10,7 @@ export function register(program: Command): void {
     .action(async ({ probe = false, ...flags }: RunFlags & { probe?: boolean }) => {
       const { examine } = await import("../doctor/examine.js");
       for await (const { name, status, detail, fix } of examine(runOptions(flags), probe)) {
-        print(`${status.padEnd(5)} ${name.padEnd(14)} ${detail}`);
+        printStatuses(`${status.padEnd(5)} ${name.padEnd(14)} ${detail}`);
         if (fix) print(`${" ".repeat(21)}fix: ${fix}`);
         if (status === "fail") process.exitCode = 1;
       }

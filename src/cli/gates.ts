@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { GATES, type GateName } from "../evidence/gates/names.js";
 import { EXIT_CODES } from "../report/exit.js";
-import { print } from "../report/text.js";
+import { print, printStatuses } from "../report/text.js";
 
 interface Options {
   json?: boolean;
@@ -34,7 +34,8 @@ async function gates(path: string | undefined, options: Options): Promise<void> 
   const staleness = options.current ? (await import("../run/stale.js")).staleness : undefined;
   const decision = await decide(path ?? announceLatest(), { ...options, staleness });
   if (options.junit !== undefined) (await import("../report/junit.js")).writeJunit(options.junit, decision);
-  print(options.json ? JSON.stringify(decisionData(decision), null, 2) : renderDecision(decision));
+  if (options.json) print(JSON.stringify(decisionData(decision), null, 2));
+  else printStatuses(renderDecision(decision));
   process.exitCode = EXIT_CODES[decision.verdict];
 }
 

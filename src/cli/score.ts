@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { showProgress } from "../report/progress.js";
 import { print } from "../report/text.js";
 import { positiveInteger } from "./options.js";
 
@@ -26,15 +27,12 @@ export function register(program: Command): void {
         import("../score/score.js"),
         import("../score/summary.js"),
       ]);
-      const summary = await scoreFile(file, { ...flags, onProgress }).finally(() => show(""));
+      const progress = showProgress();
+      const onProgress = (done: number, total: number | null): void => {
+        if (done % 20 === 0 || (done === total && done > 20))
+          progress.show(`Scored ${done}${total ? ` of ${total}` : ""}`);
+      };
+      const summary = await scoreFile(file, { ...flags, onProgress }).finally(progress.close);
       print(flags.json ? JSON.stringify(summary, null, 2) : renderSummary(summary, flags.k));
     });
-}
-
-function onProgress(done: number, total: number | null): void {
-  if (done % 20 === 0) show(`Scored ${done}${total ? ` of ${total}` : ""}`);
-}
-
-function show(line: string): void {
-  if (process.stderr.isTTY) process.stderr.write(`\r\x1b[K${line}`);
 }

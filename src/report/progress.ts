@@ -17,13 +17,15 @@ export interface ProgressDisplay {
 /** Episodes done, tokens so far and time left, on stderr: one live line on a terminal, and a line now and then in a log. */
 export function showProgress(stream: NodeJS.WriteStream = process.stderr): ProgressDisplay {
   const live = stream.isTTY && process.env.TERM !== "dumb";
-  const clear = live ? "\r\x1b[K" : "";
+  const width = (): number => (stream.columns || 80) - 1;
+  // Spaces wipe the line, so that there is no escape sequence for NO_COLOR to object to.
+  const clear = (): string => (live ? `\r${" ".repeat(Math.min(shown.text.length, width()))}\r` : "");
   let first: { at: number; done: number } | null = null;
   let latest = "";
   let shown = { at: -Infinity, text: "" };
   const draw = (): void => {
+    stream.write(live ? clear() + latest.slice(0, width()) : `${latest}\n`);
     shown = { at: performance.now(), text: latest };
-    stream.write(live ? clear + latest.slice(0, (stream.columns || 80) - 1) : `${latest}\n`);
   };
   const show = (text: string): void => {
     latest = text;
@@ -41,7 +43,7 @@ export function showProgress(stream: NodeJS.WriteStream = process.stderr): Progr
       show(`${done}/${total} episodes, ${tokens.toLocaleString("en-US")} tokens${left}`);
     },
     note(text) {
-      stream.write(`${clear}${printable(text)}\n`);
+      stream.write(`${clear()}${printable(text)}\n`);
       if (live) draw();
     },
     close() {
