@@ -11,7 +11,7 @@ context:
   brief_history: true
   reason_after_failure: true
 stop:
-  repairs: 2
+  repairs: 1
   on_repeat: true
   at_plan_end: true
 prompts: lean

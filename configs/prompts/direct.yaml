@@ -8,3 +8,4 @@ text:
     example:
       - "Write a function to double a number.\nassert double(2) == 4"
       - "```python\ndef double(n):\n    return n * 2\n```"
+    grammar: code

@@ -11,6 +11,8 @@ text:
     example: &example
       - "Write a function to double a number.\nassert double(2) == 4"
       - "```python\ndef double(n):\n    return n * 2\n```"
+    grammar: code
   repair:
     system: *text
     example: *example
+    grammar: code

@@ -39,7 +39,8 @@ export async function loadProfile(choice: ActorChoice): Promise<Profile> {
     }
     const origin = layers.findLast(({ data }) => isRecord(data) && "weights" in data)?.name ?? ".";
     const source = await findWeights(weights, dirname(origin));
-    return { ...settings, name, source, model: source.name, concurrency: settings.concurrency ?? 1, vision: false };
+    const { concurrency = 1, grammar = true } = settings;
+    return { ...settings, name, source, model: source.name, concurrency, grammar, vision: false };
   }
 
   const url = choice.baseUrl ?? base_url ?? fromEnvironment ?? default_url;
@@ -54,7 +55,12 @@ export function describeActor(profile: Profile): Experiment["actor"] {
   const { dialect, scripted, sampling, max_tokens, send_seed, extra_body, thinks, thinking, source } = profile;
   const embedded = source.kind === "endpoint" ? {} : { weights: describeWeights(source), context: profile.context };
   const model = withoutPath(profile.model);
-  const optional = { ...embedded, ...(profile.coordinates !== "pixels" && { coordinates: profile.coordinates }) };
+  const { coordinates, grammar = false } = profile;
+  const optional = {
+    ...embedded,
+    ...(coordinates !== "pixels" && { coordinates }),
+    ...(grammar === (source.kind === "endpoint") && { grammar }),
+  };
   return { model, dialect, scripted, sampling, max_tokens, send_seed, extra_body, thinks, thinking, ...optional };
 }
 

@@ -35,6 +35,7 @@ export const settingsSchema = z.strictObject({
   weights: z.string().min(1).nullable().default(null),
   context: z.int().min(256).default(8192),
   dialect: z.enum(["tools", "text"]).default("tools"),
+  grammar: z.boolean().optional(),
   vision: z.boolean().optional(),
   coordinates: z.enum(["pixels", "thousandths"]).default("pixels"),
   scripted: z.boolean().default(false),

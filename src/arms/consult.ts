@@ -8,7 +8,7 @@ import { fill } from "../config/template.js";
 import type { Action } from "../graph/types.js";
 import { shapeContext } from "./context.js";
 import { type Progress, stumbled } from "./progress.js";
-import type { ArmSettings } from "./settings.js";
+import type { ArmSettings, Scene } from "./settings.js";
 import type { ArmContext, Ending } from "./types.js";
 
 export interface Decision extends Reading {
@@ -28,13 +28,14 @@ export async function consult(
   const prompts = settings.prompts[syntax];
   const leaner = adapter.economize?.(request, settings.context, progress) ?? request;
   const shaped = shapeContext(leaner, progress, { economies: settings.context, prompts, adapter });
-  const scene = openEnded ? { system: "", example: [] } : shaped.scene;
+  const scene: Scene = openEnded ? { system: "", example: [] } : shaped.scene;
   const failed = adapter.page ? stumbled(progress) : progress.failures > 0;
   const think = settings.think === "after_failure" ? failed : undefined;
   const mayStop = !(think ?? actor.thinks);
   const ask: Ask = {
     system: fill(scene.system, { file: adapter.answerFile, ...describeCheck(adapter.check) }),
     example: scene.example,
+    form: (actor.grammar && mayStop && scene.grammar) || undefined,
     plan: settings.graph.write ? settings.prompts.plan : null,
     mayStop,
     stopAtPlanEnd: settings.stop.at_plan_end && mayStop,
@@ -46,7 +47,8 @@ export async function consult(
   if (reply.kind === "halt") return reply;
   const message = adapter.restore?.(reply.message) ?? reply.message;
   const reading = dialect.decode({ ...reply, message }, request, ask);
-  const reminder = reading.malformed && !openEnded ? prompts.reminder : undefined;
+  // Under a grammar a reply can only go wrong by running to the cap, and no reminder mends that.
+  const reminder = reading.malformed && !openEnded && !ask.form ? prompts.reminder : undefined;
   return { kind: "decision", call: reply.call, reminder, ...reading };
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { FORMS } from "../actor/dialects/types.js";
 import { template } from "../config/template.js";
 
 const limit = z.int().positive();
@@ -10,6 +11,8 @@ const scene = z.strictObject({
     .array(z.string())
     .refine((turns) => turns.length % 2 === 0, "expected the user and the actor by turns, ending with the actor")
     .default([]),
+  /** For an actor that takes a grammar, in place of the example. */
+  grammar: z.enum(FORMS).nullish(),
 });
 
 /** A scene that starts afresh, with `user` as its only message. */

@@ -33,7 +33,12 @@ export interface ArmContext {
   readonly meter: Meter;
   readonly journal: Journal;
   readonly adapter: HostAdapter;
-  readonly actor: { readonly dialect: "tools" | "text"; readonly thinks: boolean; readonly coordinates?: Units };
+  readonly actor: {
+    readonly dialect: "tools" | "text";
+    readonly thinks: boolean;
+    readonly grammar?: boolean;
+    readonly coordinates?: Units;
+  };
   /** An everyday conversation, not a task: the arm adds no system text or example, and rewrites no history. */
   readonly openEnded?: boolean;
 }

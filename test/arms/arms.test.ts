@@ -235,3 +235,38 @@ test("the ledger holds no text of the task or the actor", async () => {
   expect(all("certificate")).toHaveLength(1);
   expect(JSON.stringify(events)).not.toMatch(/zebra|Write add/);
 });
+
+describe("with an actor that takes a grammar", () => {
+  function profile(settings = "thinks: false") {
+    const file = join(scratch(), "actor.yaml");
+    writeFileSync(file, `dialect: text\ngrammar: true\n${settings}\n`);
+    return { actor: file };
+  }
+  const PLAN = `${block(RIGHT)}\nCHECK\nDONE`;
+
+  test("it stands in for the example, in cot-only as in chisel, and native is left as it is", async () => {
+    const [chisel, control, native] = await Promise.all(
+      ["chisel", "cot-only", "native"].map((arm) => episode(arm, [PLAN, "CHECK", "DONE"], profile())),
+    );
+    expect(JSON.stringify(control.requests[0])).toBe(JSON.stringify(chisel.requests[0]));
+    const shapes = ({ requests }) => requests.map(({ messages, grammar }) => [messages.length, grammar !== undefined]);
+    expect(shapes(control)).toEqual([
+      [2, true],
+      [6, false],
+      [2, true],
+    ]);
+    expect(native.requests.map(({ grammar }) => grammar)).toEqual([undefined, undefined, undefined]);
+  });
+
+  test("none is sent to a model that may think, or to a server that was not said to take one", async () => {
+    for (const options of [profile("thinks: true"), { dialect: "text" }]) {
+      const [{ messages, grammar }] = (await episode("chisel", [PLAN], options)).requests;
+      expect([messages.length, grammar]).toEqual([4, undefined]);
+    }
+  });
+
+  test("a reply that holds no action ends the episode, since it can only have run to the cap", async () => {
+    const { outcome, requests } = await episode("chisel", ["```python\n"], profile());
+    expect([outcome, requests.length]).toEqual(["malformed", 1]);
+  });
+});

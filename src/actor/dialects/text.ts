@@ -2,6 +2,7 @@ import { extname } from "node:path";
 import type { HostAdapter } from "../../bench/types.js";
 import { type Action, DONE } from "../../graph/types.js";
 import { actionOf, asTurns, callOf, introduce } from "./calls.js";
+import { grammarOf } from "./grammar.js";
 import { readScript, type Statement, writeStatement } from "./script.js";
 import type { Dialect } from "./types.js";
 
@@ -16,8 +17,13 @@ export function textDialect(adapter: HostAdapter): Dialect {
   return {
     encode({ tools: _, ...request }, ask) {
       const turns = asTurns(request.messages, (call) => writeStatement(statementOf(actionOf(call), adapter)));
-      const messages = introduce(turns, ask);
-      return ask.stopAtPlanEnd ? { ...request, messages, stop: [PLAN_END] } : { ...request, messages };
+      return {
+        ...request,
+        // A grammar shows the form for nothing, where an example costs tokens on every call.
+        messages: introduce(turns, ask.form ? { ...ask, example: [] } : ask),
+        ...(ask.stopAtPlanEnd && { stop: [PLAN_END] }),
+        ...(ask.form && { grammar: grammarOf(ask.form, languageOf(adapter.answerFile), ask.system) }),
+      };
     },
 
     decode({ message: { tool_calls: _, ...reply }, cutOff }, _request, { plan, stopAtPlanEnd, closing }) {

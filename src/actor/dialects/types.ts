@@ -14,6 +14,8 @@ export interface Ask {
   readonly system: string;
   /** A worked exchange: user and actor by turns. */
   readonly example: readonly string[];
+  /** What a grammar holds the reply to. Without one, the actor writes freely. */
+  readonly form?: Form;
   /** How a graph is described to the actor; null asks for none. */
   readonly plan: string | null;
   /** Stop strings are safe: vLLM matches them inside the reasoning too. */
@@ -22,6 +24,10 @@ export interface Ask {
   /** The check has passed, so any words at all will do as a final message. */
   readonly closing: boolean;
 }
+
+/** `script` is whatever the text dialect can say, without prose. `code` is one code block. */
+export const FORMS = ["script", "code"] as const;
+export type Form = (typeof FORMS)[number];
 
 export interface Reading {
   /** What the host gets: ordinary tool calls, with no trace of a graph. */

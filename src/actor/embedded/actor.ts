@@ -8,6 +8,7 @@ import { ensureGguf } from "./cache.js";
 import { generate } from "./generate.js";
 import { loadLlama } from "./library.js";
 import { readMarkup } from "./markup.js";
+import { withRecall } from "./recall.js";
 import { openSlots } from "./slots.js";
 import type { Weights } from "./weights.js";
 
@@ -21,7 +22,7 @@ export async function openEmbedded(weights: Weights, profile: Profile): Promise<
     const { path, sha256 } = await ensureGguf(weights);
     const model = await llama.loadModel({ modelPath: path });
     const version = `llama.cpp ${llama.llamaCppRelease.release}, GGUF sha256 ${sha256}`;
-    const actor = await actorFor(model, profile, { model: weights.name, version });
+    const actor = withRecall(await actorFor(model, profile, { model: weights.name, version }));
     const queue = pLimit(1);
     return { actor: (request, options) => queue(actor, request, options), close: () => queue(() => llama.dispose()) };
   } catch (error) {

@@ -1,4 +1,4 @@
-import type { Token } from "node-llama-cpp";
+import type { LlamaGrammarEvaluationState, LlamaModel, Token } from "node-llama-cpp";
 import { z } from "zod";
 import type { ChatRequest } from "../types.js";
 import type { Primed } from "./slots.js";
@@ -19,6 +19,7 @@ const samplingSchema = z.object({
   presence_penalty: z.number().default(0),
   frequency_penalty: z.number().default(0),
   seed: z.int().optional(),
+  grammar: z.string().optional(),
 });
 const PENALTY_WINDOW = 64;
 
@@ -45,6 +46,7 @@ export async function generate(
     minP,
     seed,
     repeatPenalty,
+    grammarEvaluationState: sampling.grammar === undefined ? undefined : await follow(sampling.grammar, model),
     yieldEogToken: true,
   })) {
     signal.throwIfAborted();
@@ -56,4 +58,9 @@ export async function generate(
   const text = model.detokenize(written);
   const ends = stops.map((stop) => text.indexOf(stop)).filter((at) => at >= 0);
   return { text: text.slice(0, Math.min(...ends)), tokens: written.length, cutOff: ends.length === 0 };
+}
+
+async function follow(grammar: string, model: LlamaModel): Promise<LlamaGrammarEvaluationState> {
+  const { LlamaGrammarEvaluationState } = await import("node-llama-cpp");
+  return new LlamaGrammarEvaluationState({ model, grammar: await model.llama.createGrammar({ grammar }) });
 }

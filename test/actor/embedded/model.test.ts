@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { grammarOf } from "../../../src/actor/dialects/grammar.js";
 import { openActor } from "../../../src/actor/open.js";
 import { loadProfile } from "../../../src/actor/profile.js";
 import type { OpenActor } from "../../../src/actor/types.js";
@@ -38,11 +39,33 @@ test("a reply depends on its request alone, while prefixes are kept and calls ov
     seed,
   });
   const requests = [story("Rain", 1), story("Snow", 1), story("Rain", 2), story("Rain", 1), story("Snow", 1)];
-  const replies = await Promise.all(requests.map((request) => ask(request)));
+  // A field that means nothing to the model keeps each request from being recalled.
+  const replies = await Promise.all(requests.map((request, at) => ask({ ...request, user: `${at}` })));
   const texts = replies.map(({ message }) => message.content);
   expect(texts.slice(3)).toEqual(texts.slice(0, 2));
   expect(texts[2]).not.toBe(texts[0]);
   expect(replies.map(({ usage }) => usage.cached >= 64)).toEqual([false, false, true, true, true]);
+});
+
+test("a repeated request is recalled and counted in full, unless chance has a part in it", async () => {
+  const request = { messages: [user("Name a colour.")], max_tokens: 3 };
+  const [first, again] = [await ask(request), await ask(request)];
+  expect(first.usage.cached).toBeLessThan(first.usage.input);
+  expect(again).toEqual({ ...first, usage: { ...first.usage, cached: first.usage.input } });
+  await ask({ ...request, temperature: 1 });
+  expect((await ask({ ...request, temperature: 1 })).usage.cached).toBeLessThan(first.usage.input);
+});
+
+test("a grammar holds a reply to code and steps, where the model would explain and document", async () => {
+  const messages = [user("Explain, then write a documented function that returns 1.")];
+  const reply = async (form, system) =>
+    (await ask({ messages, max_tokens: 80, grammar: grammarOf(form, "python", system) })).message.content;
+  expect(await reply("code", "")).toMatch(/^```python\n[^`]+:\n +[^ "#][^`]+\n```$/);
+  expect(await reply("script", "")).toMatch(/^(```python\n[^`]+\n```\n)?(CHECK|CHECK\nDONE|DONE)$/);
+  expect(await ask({ messages, max_tokens: 1, grammar: grammarOf("script", "c++", "RUN") })).toMatchObject({
+    kind: "answered",
+  });
+  expect(await ask({ messages, grammar: "root ::= (" })).toMatchObject({ fault: "rejected" });
 });
 
 test("text in a message is never a control token", async () => {
