@@ -10,7 +10,7 @@ import { shuffled } from "../config/seeded.js";
 import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
 import type { Host } from "../hosts/types.js";
-import { type Experiment, tasksOf } from "../ledger/manifest.js";
+import { type Experiment, hasManifest, readManifest, tasksOf } from "../ledger/manifest.js";
 import { parseShard, type Shard } from "../ledger/shards.js";
 import type { Plan } from "./directory.js";
 import { earlierConfigurations } from "./history.js";
@@ -68,7 +68,11 @@ export async function prepare(settings: RunSettings, given?: Profile): Promise<P
   };
   for (const { name, record } of arms) if (record.development) checkFrozenFor(name, record.development, experiment);
   const records = Object.fromEntries(arms.map(({ name, record }) => [name, record]));
-  const earlier = earlierConfigurations(experiment, records);
+  const part = shard ? `-shard-${shard.index}-of-${shard.count}` : "";
+  const dir = settings.out ?? join("runs", `${benchmark.name}-${split}${part}`);
+  // The arms that the directory already holds are reported with these, so they are no hidden tries.
+  const beside = hasManifest(dir) ? readManifest(dir).arms : {};
+  const earlier = earlierConfigurations(experiment, { ...beside, ...records });
   const plan = {
     experiment,
     arms: records,
@@ -76,8 +80,6 @@ export async function prepare(settings: RunSettings, given?: Profile): Promise<P
     prices: profile.prices,
     earlier_configurations: earlier,
   };
-  const part = shard ? `-shard-${shard.index}-of-${shard.count}` : "";
-  const dir = settings.out ?? join("runs", `${benchmark.name}-${split}${part}`);
   return { settings, dir, arms, benchmark, host, limits, profile, plan, shard };
 }
 
