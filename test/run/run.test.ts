@@ -117,6 +117,8 @@ test("run.json counts the other configurations that were run on the test split",
   await start(["--arm", "try.yaml", "--out", "first"]);
   await start();
   expect(json("run.json").earlier_configurations).toBe(1);
+  await start(["--arm", "direct"]);
+  expect(json("run.json").earlier_configurations).toBe(1);
 });
 
 test("gates --current notices a changed arm and a changed host file", async () => {
