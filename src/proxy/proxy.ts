@@ -43,7 +43,7 @@ export async function startProxy(options: ProxyOptions, note: (text: string) => 
   const profile = await loadProfile(options);
   const { source: address, model } = profile;
   if (address.kind !== "endpoint") throw new UsageError(`the actor "${profile.name}" runs inside hmm: give --base-url`);
-  const route = { address, upstream: openUpstream(address, profile.call_timeout_s) };
+  const route = { address, upstream: await openUpstream(address, profile.call_timeout_s) };
   const server = await listen({ port }, model).catch((error: unknown) => {
     throw new UsageError(`cannot listen on port ${port} (${messageOf(error)}): choose another --port`);
   });

@@ -1,14 +1,14 @@
 import type { IncomingHttpHeaders } from "node:http";
+import { text } from "node:stream/consumers";
 import { createParser } from "eventsource-parser";
-import type { Dispatcher } from "undici";
 import { type Address, apiKey } from "../actor/endpoint/address.js";
 import { addChunk, type Draft, emptyDraft, hasText, type Piece } from "../actor/endpoint/draft.js";
 import { classify } from "../actor/endpoint/faults.js";
 import { replyReader } from "../actor/endpoint/message.js";
 import { ServerError } from "../actor/endpoint/server-error.js";
+import { type Answer, openTransport } from "../actor/endpoint/transport.js";
 import { failed, NO_TOKENS, parseJson } from "../actor/reply.js";
 import type { ChatRequest, Reply } from "../actor/types.js";
-import { dispatcherFor, PATIENT } from "../config/dispatcher.js";
 import { isRecord } from "../config/objects.js";
 
 export type Headers = Record<string, string>;
@@ -49,13 +49,12 @@ const PASSED_BACK = /^(content-type|retry-after(-ms)?|x-should-retry|(x-)?reques
 const USAGE_GRACE_MS = 5000;
 
 /** Unlike the actor's own client, this keeps the status, the headers and the bytes of what passes through. */
-export function openUpstream(address: Address, timeoutS: number): Upstream {
-  const dispatcher = dispatcherFor(address.shown, PATIENT);
+export async function openUpstream(address: Address, timeoutS: number): Promise<Upstream> {
+  const { request, close } = await openTransport(address.shown);
   const url = new URL(`${address.shown}/chat/completions`);
   url.search = String(new URLSearchParams(address.query));
   const key = apiKey();
   const own = { "content-type": "application/json", ...(key && { authorization: `Bearer ${key}` }) };
-  const target = { origin: url.origin, path: url.pathname + url.search, method: "POST" } as const;
   const readReply = replyReader();
 
   const send: Upstream["send"] = async (sending, rest) => {
@@ -70,8 +69,9 @@ export function openUpstream(address: Address, timeoutS: number): Upstream {
     try {
       if (left) return failed("interrupted", "the client hung up", NO_TOKENS);
       const headers = { ...picked(sending.headers, (name) => !NOT_FORWARDED.test(name)), ...own };
-      const response = await dispatcher.request({ ...target, headers, body: sending.body, signal: call.signal });
+      const response = await request(url, { method: "POST", headers, body: sending.body, signal: call.signal });
       await read(response, { sending, draft, rest });
+      call.signal.throwIfAborted();
       if (!draft.ended) throw new Error("the reply broke off");
       // Without the tools, a call that the server left in the text stays text, as it would without the proxy.
       return readReply(draft, { ...sending.request, tools: undefined });
@@ -83,17 +83,17 @@ export function openUpstream(address: Address, timeoutS: number): Upstream {
       clearTimeout(timer);
     }
   };
-  return { send, close: () => dispatcher.destroy() };
+  return { send, close };
 }
 
 async function read(
-  { statusCode: status, headers: given, body }: Dispatcher.ResponseData,
+  { statusCode: status, headers: given, body }: Answer,
   { sending, draft, rest }: { sending: Sending; draft: Draft; rest: Rest },
 ): Promise<void> {
   const { listener, verbatim } = sending;
   const headers = picked(given, (name) => PASSED_BACK.test(name));
   if (status !== 200 || !headers["content-type"]?.includes("event-stream")) {
-    rest.whole = { status, headers, body: await body.text() };
+    rest.whole = { status, headers, body: await text(body) };
     const parsed = parseJson(rest.whole.body);
     const error = isRecord(parsed) ? parsed.error : undefined;
     if (status !== 200 || error) {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadProfile } from "../../src/actor/profile.js";
-import { sendJson, startServer } from "../support/server.js";
+import { likeLlamaServer, sendJson, startServer } from "../support/server.js";
 import { counts, delta, metered, served, streaming, withoutUserEndpoint } from "./support.js";
 
 withoutUserEndpoint();
@@ -212,3 +212,9 @@ test.each(["", "/", "/v1", "/v1/", "/v1/chat/completions", "/v1?version=1 "])(
     expect((await ask()).message.content).toBe("fine");
   },
 );
+
+test("no call is lost on a connection that llama-server is about to close", async () => {
+  const { ask, replies } = await served(likeLlamaServer());
+  for (const _ of [1, 2, 3]) await ask().then(() => sleep(5));
+  expect(replies().map(({ fault }) => fault)).toEqual([null, null, null]);
+});

@@ -6,6 +6,7 @@ import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
 import { BODY_LIMIT } from "../../src/proxy/wire/server.js";
 import { scratch } from "../support/cli.js";
+import { likeLlamaServer } from "../support/server.js";
 import { event, held, proxied, readUntil, TOOLS, USAGE, user } from "./support.js";
 
 const CHAT = { messages: [user("Hi")], tools: TOOLS, stream: true };
@@ -191,4 +192,12 @@ test("an endpoint that never answers is a 504, at an unknown cost", async () => 
   const { post, settle } = await proxied(() => ({ raw() {} }), { actor });
   expect((await post(CHAT)).status).toBe(504);
   expect((await settle()).events("reply")).toMatchObject([{ fault: "timeout", usage: null }]);
+});
+
+test("no request is lost on a connection that llama-server is about to close", async () => {
+  const { post } = await proxied(likeLlamaServer());
+  for (const word of ["one", "two", "three"]) {
+    const response = await post({ messages: [user(word)], stream: true });
+    expect([response.status, await response.text()]).toEqual([200, expect.stringContaining("[DONE]")]);
+  }
 });

@@ -55,6 +55,18 @@ export function sendEvents(response, chunks) {
   response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
 }
 
+/** As llama-server streams: it offers to keep the connection, and then serves nothing more on it. */
+export function likeLlamaServer() {
+  const used = new WeakSet();
+  return (body) => ({
+    raw(response, { socket }) {
+      if (used.has(socket)) return socket.destroy();
+      used.add(socket);
+      sendEvents(response.setHeader("server", "llama.cpp"), chunksOf(complete(body, { content: "fine" }), true));
+    },
+  });
+}
+
 function sendError(response, { status, error = "scripted failure", headers }) {
   sendJson(response, status, { error: typeof error === "string" ? { message: error } : error }, headers);
 }

@@ -2,20 +2,21 @@ import { text } from "node:stream/consumers";
 import { createParser } from "eventsource-parser";
 import { z } from "zod";
 import { isRecord } from "../../config/objects.js";
-import type { Profile } from "../profile.js";
 import { capOf, failed, NO_TOKENS, parseJson } from "../reply.js";
+import type { Settings } from "../settings.js";
 import type { Actor, OpenActor } from "../types.js";
 import type { Address } from "./address.js";
-import { type Answer, connect } from "./connection.js";
+import { connect } from "./connection.js";
 import { addChunk, emptyDraft, hasText } from "./draft.js";
 import { classify, isUnreadableOutput } from "./faults.js";
 import { replyReader } from "./message.js";
 import { ServerError } from "./server-error.js";
+import type { Answer } from "./transport.js";
 
 const STREAMED = { stream: true, stream_options: { include_usage: true } };
 const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
 
-export async function openEndpoint(address: Address, profile: Pick<Profile, "call_timeout_s">): Promise<OpenActor> {
+export async function openEndpoint(address: Address, profile: Pick<Settings, "call_timeout_s">): Promise<OpenActor> {
   const { send, close } = await connect(address);
   const readReply = replyReader();
   // Once the server has answered under the profile's cap, a later overflow is not the cap's fault.
