@@ -6,8 +6,8 @@ import { tasksOf } from "../ledger/manifest.js";
 import type { SandboxMode } from "../sandbox/types.js";
 import { type Files, isCodingBenchmark } from "./coding.js";
 import { DATASETS, findDataset, verified } from "./data.js";
-import { type BenchOptions, loadBenchmark } from "./load.js";
-import type { Benchmark, Stage } from "./types.js";
+import { loadBenchmark } from "./load.js";
+import type { Benchmark, BenchOptions, Stage } from "./types.js";
 
 export function diagnoseData(): Finding[] {
   return Object.entries(DATASETS).map(([name, dataset]): Finding => {

@@ -1,20 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { UsageError } from "../config/errors.js";
 import { packaged } from "../config/paths.js";
-import type { Benchmark } from "./types.js";
+import type { Benchmark, BenchOptions } from "./types.js";
 
 /** A benchmark's `protocol` says which of these applied to it. */
-export interface BenchOptions {
-  /** How many of MBPP's asserts the task shows and check.py runs. */
-  readonly publicTests?: "first" | "all";
-  /** `official` holds where a benchmark has splits of its own. */
-  readonly partition?: "official" | "seeded";
-  /** What the actor is shown of a page. */
-  readonly observe?: "screenshot" | "text";
-  /** Chromium's path, or its name on PATH. */
-  readonly browser?: string;
-}
-
 const BENCHMARKS: Record<string, (options: BenchOptions) => Promise<Benchmark>> = {
   starter: () => loadOwn(packaged("datasets", "starter.yaml")),
   mbpp: async (options) => (await import("./mbpp.js")).loadMbpp(options),

@@ -1,9 +1,9 @@
 import type { PythonTask } from "../score/types.js";
 import { DATASETS, readDataset } from "./data.js";
-import type { BenchOptions } from "./load.js";
 import { givenPartition, type SplitName, seededPartition } from "./partition.js";
 import { withPlusTests } from "./plus.js";
 import { type PythonBenchmark, pythonBenchmark } from "./python.js";
+import type { BenchOptions } from "./types.js";
 
 interface Row {
   readonly task_id: number;

@@ -24,6 +24,17 @@ export interface Benchmark {
   start(options: StageOptions): Promise<Stage>;
 }
 
+export interface BenchOptions {
+  /** How many of MBPP's asserts the task shows and check.py runs. */
+  readonly publicTests?: "first" | "all";
+  /** `official` holds where a benchmark has splits of its own. */
+  readonly partition?: "official" | "seeded";
+  /** What the actor is shown of a page. */
+  readonly observe?: "screenshot" | "text";
+  /** Chromium's path, or its name on PATH. */
+  readonly browser?: string;
+}
+
 export interface StageOptions {
   readonly sandbox: SandboxMode;
   /** What an outside host needs inside each task's sandbox. */

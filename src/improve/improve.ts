@@ -18,7 +18,8 @@ import { versionOf } from "./edit.js";
 import { Halted, openLab, spentIn } from "./lab.js";
 import { type Lineage, lineageOf } from "./lineage.js";
 import { writeFrozen } from "./output.js";
-import { type Search, type Searched, searchTrain, select } from "./search.js";
+import type { Search } from "./round.js";
+import { type Searched, searchTrain, select } from "./search.js";
 import { rsi } from "./strategies/rsi.js";
 import { selfHarness } from "./strategies/self-harness.js";
 import { OutOfBudget, type Situation, type Strategy } from "./types.js";
@@ -135,5 +136,6 @@ function situationOf({ benchmark: { protocol }, profile, host, arms }: Prepared)
     page,
     outsideHost: host.record.name !== "builtin",
     canStopThinking: profile.thinks && profile.thinking !== null,
+    underGrammar: profile.grammar === true && !profile.thinks && set === "text",
   };
 }

@@ -50,6 +50,8 @@ export interface Situation {
   readonly page: boolean;
   readonly outsideHost: boolean;
   readonly canStopThinking: boolean;
+  /** A scene's grammar is always sent, and so its example never is. */
+  readonly underGrammar: boolean;
 }
 
 export interface Brief {

@@ -1,6 +1,7 @@
 import { isRecord } from "../../config/objects.js";
 import type { Action } from "../../graph/types.js";
 import { joinTurns } from "../content.js";
+import { parseJson } from "../reply.js";
 import type { Message, Tool, ToolCall } from "../types.js";
 import type { Ask } from "./types.js";
 
@@ -20,15 +21,6 @@ export function callOf(id: string, { tool, args }: Action): ToolCall {
 export function fits({ tool, args }: Action, tools: readonly Tool[]): boolean {
   const declared = tools.find((candidate) => candidate.function.name === tool)?.function;
   return !!declared && !(UNPARSED in args) && (declared.parameters?.required ?? []).every((key) => key in args);
-}
-
-/** Undefined where the text is not JSON. */
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** A history without tool calls. A reply that still has its words stays as written; any other is written out. */

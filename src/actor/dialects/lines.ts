@@ -1,6 +1,6 @@
 import type { Action } from "../../graph/types.js";
+import { parseJson } from "../reply.js";
 import type { Tool } from "../types.js";
-import { parseJson } from "./calls.js";
 
 /**
  * Reads one action from each line that is a tool's name followed by its required arguments, in order: `CLICK [3]`,

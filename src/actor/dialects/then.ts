@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Draft } from "../../graph/build.js";
 import { DONE, type Guard } from "../../graph/types.js";
+import { parseJson } from "../reply.js";
 import type { Tool } from "../types.js";
-import { parseJson } from "./calls.js";
 
 /** The argument in which a tool call carries a graph. */
 export const THEN = "then";

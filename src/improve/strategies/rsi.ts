@@ -46,11 +46,12 @@ function cuts({ incumbent: { settings }, situation }: Brief): Edit[] {
     const key = `${situation.prompts}.${scene}`;
     const sentences = String(valueAt(settings, `${key}.system`) ?? "").split(/(?<=[.!?])\s+/);
     const half = sentences.slice(0, Math.ceil(sentences.length / 2)).join(" ");
-    return [
-      [`${key}.example`, []],
+    const shorter: [string, unknown][] = [
       [`${key}.system`, half],
       [`${key}.system`, ""],
     ];
+    const unsent = situation.underGrammar && valueAt(settings, `${key}.grammar`);
+    return unsent ? shorter : [[`${key}.example`, []], ...shorter];
   });
   const saving = ([key, value]: [string, unknown]): number =>
     String(valueAt(settings, key) ?? "").length - String(value).length;
