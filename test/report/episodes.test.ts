@@ -147,3 +147,15 @@ test("shards of one run give one report", async () => {
   const { stdout } = await hmm(dir, ["report", "run", "other"]);
   expect(readFileSync(join(dir, stdout), "utf8")).toContain("3 solved against 3");
 });
+
+test("a reply that met a stop string says what the server left out", async (context) => {
+  const dir = scratch();
+  const { url } = await startServer(() => "```python\nx = 1\n```\nCHECK\nDONE");
+  writeFileSync(join(dir, "plain.yaml"), "dialect: text\nthinks: false\n");
+  const flags = ["--actor", "plain.yaml", "--base-url", url, "--split", "all", "--out", "run"];
+  await hmm(dir, ["run", "--bench", additions(dir, 1), ...flags]);
+  const page = await open(context, await htmlOf(dir, "run"));
+  await page.locator("#table .link").click();
+  expect(await page.locator("article.arm-2").innerText()).toContain('leaves out a closing "HECK\\nDONE"');
+  expect(await page.locator("article.arm-0").innerText()).not.toContain("leaves out");
+});

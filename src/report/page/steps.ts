@@ -49,8 +49,14 @@ function call(it: Call, scene: Scene): Markup {
 ${reply?.usage ? tokens(reply.usage, scene.scale) : html`<p class="note">Cost unknown${bound !== null && `, at most ${counted(bound, "token")}`}</p>`}
 ${troubles.length > 0 && html`<p class="trouble">${troubles.join(" ")}</p>`}
 ${texts(body) !== undefined && html`<details><summary data-request="${body}">Request</summary><div></div></details>`}
-${pieces(newScreenshots(it, scene))}${said({ ...answer, calls: [] })}
+${pieces(newScreenshots(it, scene))}${said({ ...answer, calls: [] })}${reply?.message && !reply.cut_off && stopNote(texts(body))}
 ${answer.calls.length > 0 && fold("Tool calls as written", said({ ...answer, pieces: [], reasoning: "" }))}`;
+}
+
+/** A reply that met a stop string may look broken off. */
+function stopNote(request: unknown): Child {
+  const stops = [fieldsOf(request).stop ?? []].flat().map((stop) => JSON.stringify(stop));
+  return stops.length > 0 && html`<p class="note">The server leaves out a closing ${stops.join(" or ")}.</p>`;
 }
 
 /** What a call was shown, unless the action before it has just shown the same. */
