@@ -14,7 +14,7 @@ export function withRecall(actor: Actor): Actor {
     if (options.signal.aborted || (request.temperature !== 0 && request.seed === undefined)) {
       return actor(request, options);
     }
-    const key = fingerprint(request);
+    const key = fingerprint(request.temperature === 0 ? { ...request, seed: 0 } : request);
     const known = replies.get(key);
     if (known) return { ...known, usage: known.usage && { ...known.usage, cached: known.usage.input } };
     const reply = await actor(request, options);

@@ -49,7 +49,7 @@ test("a reply depends on its request alone, while prefixes are kept and calls ov
 
 test("a repeated request is recalled and counted in full, unless chance has a part in it", async () => {
   const request = { messages: [user("Name a colour.")], max_tokens: 3 };
-  const [first, again] = [await ask(request), await ask(request)];
+  const [first, again] = [await ask(request), await ask({ ...request, seed: 7 })];
   expect(first.usage.cached).toBeLessThan(first.usage.input);
   expect(again).toEqual({ ...first, usage: { ...first.usage, cached: first.usage.input } });
   await ask({ ...request, temperature: 1 });
