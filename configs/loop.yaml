@@ -34,13 +34,13 @@ planner:
 
       Write the plan: at most three TODO lines, then KEEP, ACCEPT and DONE. Write no code.
     - |-
-      TODO R2: make reset set the count to 0
-      KEEP add
-      ACCEPT the count is 0 after reset
+      TODO R2: write reset as specified
+      KEEP what is verified
+      ACCEPT the examples of the specification hold
       DONE
 
 developer:
-  tools: &developer |-
+  tools: |-
     You are the Developer. The specification:
 
     {{spec}}
@@ -54,7 +54,18 @@ developer:
     {{plan}}
 
     Carry out the plan. Leave the code runnable, and break nothing that is verified.
-  text: *developer
+  text: |-
+    {{spec}}
+
+    {{code}}
+
+    Requirements:
+    {{issues}}
+
+    Plan:
+    {{plan}}
+
+    Carry out the plan, and break nothing that is verified. Write the whole file as specified: a code block replaces it.
   system: You are the Developer. A code block replaces the whole file. RUN runs a command, and DONE ends your turn.
   example:
     - Write a function to double a number.
@@ -117,12 +128,19 @@ qa:
       DONE
 
 # A further pass of a control.
-carry_on: |-
-  {{spec}}
+carry_on:
+  tools: |-
+    {{spec}}
 
-  {{code}}
+    {{code}}
 
-  Carry on. Test the code against the specification, and finish or fix whatever falls short.
+    Carry on. Test the code against the specification, and finish or fix whatever falls short.
+  text: |-
+    {{spec}}
+
+    {{code}}
+
+    Carry on, and finish or fix whatever falls short. Write the whole file as specified: a code block replaces it.
 
 again: Your last answer lacked the lines that are asked for above. Give them now.
 lost: The Developer's last work was not kept, since the project could not be read or had grown past 32 MiB.

@@ -13,12 +13,13 @@ import type { Role, Subject } from "./types.js";
 import { DETAILS } from "./workshop.js";
 
 const user = template("spec", "code", "issues", "plan");
+const asked = z.strictObject({ tools: user, text: user });
 /** The text dialect needs its syntax shown. `example` is the user and the actor by turns. */
-const role = z.strictObject({ tools: user, text: user, system: z.string(), example: z.array(z.string()) });
+const role = asked.extend({ system: z.string(), example: z.array(z.string()) });
 
 export const PROMPTS = loadYaml(
   packaged("configs", "loop.yaml"),
-  z.strictObject({ planner: role, developer: role, qa: role, carry_on: user, again: z.string(), lost: z.string() }),
+  z.strictObject({ planner: role, developer: role, qa: role, carry_on: asked, again: z.string(), lost: z.string() }),
 );
 
 const MOST_LISTED = 60;

@@ -39,7 +39,7 @@ export async function develop(scene: Scene): Promise<State | Halt> {
   const { episode, rig, loop, state, tree } = scene;
   const { subject } = episode;
   const { dialect } = rig.profile;
-  const text = state.plan ? PROMPTS.developer[dialect] : loop > 1 ? PROMPTS.carry_on : null;
+  const text = state.plan ? PROMPTS.developer[dialect] : loop > 1 ? PROMPTS.carry_on[dialect] : null;
   const instruction = text === null ? subject.spec : instructionOf(text, subject, state, tree.files);
   const own = await subject.environment?.();
   const desk = own ?? (await rig.workshop.copy(filesOf(scene)));
