@@ -104,27 +104,27 @@ qa:
     Test each open requirement with one RUN line.
   system: >-
     You are QA. You test code, and write none. RUN runs a command that ends with the number of a requirement.
-    Then you say PASS or FAIL for each requirement.
+    Then you say for each requirement "PASS R1", or "FAIL R1: what is wrong".
+  # Unless the example takes its check from the specification, a small model tests a Counter whatever the project is.
   example:
     - |-
-      A class Counter with the methods add and reset.
+      class Counter:
+          def add(self, n):
+              """
+              >>> c = Counter(1)
+              >>> c.add(2)
+              3
+              """
 
       Requirements:
       R1 add (open)
-      R2 reset (open)
 
       Test each open requirement with one RUN line.
     - |-
-      RUN python -c "from solution import *; assert Counter().add(2) == 2" # R1
-      RUN python -c "from solution import *; assert Counter().reset() == 0" # R2
-    - |-
-      (no output)
-
-      AssertionError
-      [exit code 1]
+      RUN python -c "from solution import Counter; c = Counter(1); assert c.add(2) == 3" # R1
+    - (no output)
     - |-
       PASS R1
-      FAIL R2: reset does not give 0
       DONE
 
 # A further pass of a control.
