@@ -17,6 +17,8 @@ Examples:
   hmm loop --spec SPEC.md --dir my-project --loops 10 --host pi --base-url http://localhost:8000/v1 --model ID
   hmm loop --bench classeval --split train --limit 10 --loops 2 --actor smol`;
 
+const BEHIND = "It lacks your newer commits. To start again from them, remove that folder or give another --out.";
+
 export function register(program: Command): void {
   const ofProject = (flags: string, help: string): Option => new Option(flags, help).conflicts("bench");
   const ofBench = (flags: string, help: string): Option => new Option(flags, `with --bench: ${help}`).conflicts("spec");
@@ -55,6 +57,7 @@ async function develop(options: ProjectOptions): Promise<void> {
     listen: () => onInterrupt(progress.note),
     onStart: (commit, count) =>
       progress.note(`Starting from ${commit.slice(0, 12)}, without uncommitted work. Requirements: ${count}.`),
+    onResume: (dir, behind) => progress.note(`Resuming ${dir}.${behind ? ` ${BEHIND}` : ""}`),
     onProgress: ({ done, tokens }) =>
       tokens > 0 && progress.show(`Loop ${done + 1}: ${tokens.toLocaleString("en-US")} tokens`),
     onSnapshot: (snapshot, tokens) => progress.note(renderSnapshot(snapshot, tokens)),

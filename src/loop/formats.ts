@@ -56,7 +56,8 @@ export function readClaims(replies: readonly string[], count: number): Claim[] |
 
 /** A claim cites the latest command that names its requirement in a comment, such as `# R2`. */
 export function citedFor(requirement: number, ran: readonly Ran[]): Ran | undefined {
-  return ran.findLast(({ command }) => numbersIn(command.match(/# ?R\d[\d ,R]*/g)?.join() ?? "").includes(requirement));
+  const named = (command: string): number[] => numbersIn(command.match(/# ?R\d+(?:[ ,]+R\d+)*/g)?.join() ?? "");
+  return ran.findLast(({ command }) => named(command).includes(requirement));
 }
 
 function numbersIn(list: string): number[] {

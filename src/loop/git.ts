@@ -10,7 +10,7 @@ export async function git(dir: string, args: readonly string[], input: Uint8Arra
   const env = Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG_|EXEC_PATH)/.test(name));
   const { failed, stdout, stderr, code } = await execa("git", ["-C", dir, ...INERT, ...args], {
     input,
-    env: Object.fromEntries(env),
+    env: { ...Object.fromEntries(env), LC_ALL: "C" },
     extendEnv: false,
     encoding: "buffer",
     stripFinalNewline: false,

@@ -18,7 +18,7 @@ import { type Diary, readDiaries } from "./diary.js";
 import { type LoopOptions, readLoopSettings, type Setup, withEngine } from "./engine.js";
 import { runEpisode } from "./episode.js";
 import { isPlainPath, writeOut } from "./files.js";
-import { findRepository, readTree } from "./repository.js";
+import { descends, findRepository, readTree } from "./repository.js";
 import { readSpec } from "./spec.js";
 import { reasonToStop } from "./stop.js";
 import type { Subject } from "./types.js";
@@ -34,6 +34,8 @@ export interface ProjectOptions extends LoopOptions {
 export interface ProjectControls extends RunControls {
   /** Called when a first loop begins, with the commit that it starts from. */
   readonly onStart?: (commit: string, requirements: number) => void;
+  /** Called when there is earlier work. `behind` says that the checkout has commits which that work lacks. */
+  readonly onResume?: (dir: string, behind: boolean) => void;
   readonly onSnapshot?: (snapshot: EventOf<"snapshot">, tokens: number) => void;
 }
 
@@ -51,12 +53,15 @@ const LIMITS = { cpuSeconds: 120, wallSeconds: 120, memoryBytes: 2 ** 32, diskBy
 
 /** Develops a user's project towards a specification. The same options again resume, and higher bounds go on. */
 export async function loopProject(options: ProjectOptions, controls: ProjectControls = {}): Promise<ProjectResult> {
-  const { setup, subject } = await prepareProject(options, controls);
+  const { setup, subject, head } = await prepareProject(options);
   const { dir, settings } = setup;
   const ceiling = settings.budget ?? Infinity;
   const bounds = { loops: options.loops, patience: options.patience, tokens: ceiling };
   return withEngine(setup, controls, async ({ directory, ready }) => {
     const diary = (await readDiaries(dir, directory, "loop"))({ task: TASK, repeat: 1 });
+    const earlier = diary.state();
+    if (earlier) controls.onResume?.(dir, !(await descends(subject.repository, earlier.commit, head)));
+    else controls.onStart?.(head, subject.requirements.length);
     const onUsage = () =>
       controls.onProgress?.({ done: diary.snapshots.length, total: bounds.loops, tokens: diary.tokens });
     const onSnapshot = (snapshot: EventOf<"snapshot">) => controls.onSnapshot?.(snapshot, diary.tokens);
@@ -80,7 +85,7 @@ export async function loopProject(options: ProjectOptions, controls: ProjectCont
   });
 }
 
-async function prepareProject(options: ProjectOptions, { onStart }: ProjectControls) {
+async function prepareProject(options: ProjectOptions) {
   const { spec: path, dir: project = ".", file = null, mount = [], loops: _, patience: __, ...flags } = options;
   const settings = readLoopSettings({ ...flags, bench: TASK });
   const { spec, requirements } = readSpec(path);
@@ -108,10 +113,6 @@ async function prepareProject(options: ProjectOptions, { onStart }: ProjectContr
   }
   const plan = { experiment, arms: {}, prices: profile.prices, earlier_configurations: null };
   const fittings = { ...mountsOf(mount, project), limits: LIMITS, file: file ?? "" };
-  const base = async (): Promise<string> => {
-    onStart?.(head, requirements.length);
-    return head;
-  };
   const setup: Setup = { dir, plan, host, arm, profile, limits, settings, conditions: ["loop"], fittings };
   const subject: Subject = {
     spec,
@@ -120,9 +121,9 @@ async function prepareProject(options: ProjectOptions, { onStart }: ProjectContr
     repository,
     branch: "hmm-loop",
     notes: join(dir, "loops"),
-    base,
+    base: async () => head,
   };
-  return { setup, subject };
+  return { setup, subject, head };
 }
 
 /** A mount that lies in the project, such as node_modules, is linked into each copy at the same place. */

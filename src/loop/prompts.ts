@@ -34,7 +34,9 @@ export function openingOf(name: Role, dialect: "tools" | "text"): Message[] {
 export function instructionOf(text: string, subject: Subject, state: State, files: readonly WorkspaceFile[]): string {
   const code = [codeOf(subject, files), ...(state.lost ? [PROMPTS.lost] : [])].join("\n");
   const plan = state.plan ? writePlan(state.plan) : "";
-  return fill(text, { spec: subject.spec.trim(), code, issues: indexOf(subject, state.issues), plan });
+  const filled = fill(text, { spec: subject.spec.trim(), code, issues: indexOf(subject, state.issues), plan });
+  // An outside host gets this as an argument, which cannot hold the NUL that a check may have printed.
+  return filled.replaceAll("\0", "\ufffd");
 }
 
 /** The gaps with their numbers: regressions first, and then by severity. */

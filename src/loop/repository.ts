@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { messageOf, UsageError } from "../config/errors.js";
 import type { WorkspaceFile } from "../sandbox/types.js";
 import { differing, isPlainPath, isWithin, MOST_BYTES, type RegularFile, regular, steersGit } from "./files.js";
@@ -19,6 +20,7 @@ export const NO_TREE: Tree = { commit: null, files: [], submodules: [] };
 
 /** The repository that holds a project, and the commit that is checked out there. */
 export async function findRepository(dir: string): Promise<{ repository: Repository; head: string; gitDir: string }> {
+  if (!statSync(dir, { throwIfNoEntry: false })?.isDirectory()) throw new UsageError(`--dir ${dir} is not a folder`);
   const fix = "the loop starts from a commit, so make one (git init, git add, git commit --allow-empty)";
   const asked = ["rev-parse", "--show-prefix", "--absolute-git-dir", "HEAD^{commit}"];
   const answer = await gitText(dir, asked).catch((error: unknown) => {
@@ -86,17 +88,23 @@ export async function freeBranch({ dir }: Repository, name: string): Promise<str
 }
 
 /** Moves the loop's branch forward to `commit`, unless the user has made it their own. */
-export async function publish({ dir }: Repository, branch: string, commit: string): Promise<void> {
+export async function publish(repository: Repository, branch: string, commit: string): Promise<void> {
+  const { dir } = repository;
   const ref = `refs/heads/${branch}`;
   const found = await gitText(dir, ["for-each-ref", "--format=%(objectname)%00%(worktreepath)", ref]);
   const [tip = "", checkout] = found.split("\0");
   if (tip === commit) return;
   const fix = `rename it (git branch -m ${branch} NAME), and the same command resumes`;
   if (checkout) throw new UsageError(`the loop's branch ${branch} is checked out in ${checkout}: ${fix}`);
-  if (tip && (await gitText(dir, ["rev-list", "-1", tip, `^${commit}`]))) {
+  if (tip && !(await descends(repository, commit, tip))) {
     throw new UsageError(`the branch ${branch} has commits that the loop did not make: ${fix}`);
   }
   await git(dir, ["update-ref", "--no-deref", ref, commit, tip]);
+}
+
+/** Whether `commit` is `ancestor`, or builds on it. */
+export async function descends({ dir }: Repository, commit: string, ancestor: string): Promise<boolean> {
+  return (await gitText(dir, ["rev-list", "-1", ancestor, `^${commit}`])) === "";
 }
 
 function quoted(path: string): string {

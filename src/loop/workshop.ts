@@ -1,6 +1,7 @@
-import { chmodSync, mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { execa } from "execa";
 import { codingEnvironment, receiptOf } from "../bench/coding.js";
 import type { Environment } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
@@ -92,11 +93,13 @@ function deskOf(sandbox: Sandbox, path: readonly string[], answerFile: string): 
 
 /** A sandbox in which every command starts in the mount. The mode of a file could be changed back; a mount's cannot. */
 async function mounted(files: readonly WorkspaceFile[], options: SandboxOptions): Promise<Sandbox> {
-  const folder = mkdtempSync(join(tmpdir(), "hmm-project-"));
-  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  // The outer folder keeps other users out. Under root the sandbox is one of them, so it needs the inner one readable.
+  const outer = mkdtempSync(join(tmpdir(), "hmm-project-"));
+  const folder = join(outer, "project");
+  const remove = (): void => rmSync(outer, { recursive: true, force: true });
   try {
-    chmodSync(folder, 0o755);
     writeOut(folder, files);
+    await execa("chmod", ["-R", "a+rX", folder], { detached: true });
     const sandbox = await openSandbox({ ...options, mounts: [...(options.mounts ?? []), folder] });
     const exec: Sandbox["exec"] = (command, how) => sandbox.exec(["env", "-C", folder, ...command], how);
     const write: Sandbox["write"] = (written) => exec(["tee", "--", ...written.map(({ path }) => `${folder}/${path}`)]);
