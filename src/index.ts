@@ -1,12 +1,12 @@
 import { statSync } from "node:fs";
 import { z } from "zod";
+import { dispatch } from "./cluster/dispatch.js";
 import { check } from "./config/yaml.js";
 import { type Aggregate, aggregateOf, writeAggregate } from "./evidence/aggregate.js";
 import { decide } from "./evidence/decision.js";
 import { readEvidence } from "./evidence/evidence.js";
 import { GATES } from "./evidence/gates/names.js";
 import { decisionData } from "./report/gates.js";
-import { run as settle } from "./run/run.js";
 import type { Interrupts } from "./run/schedule.js";
 import type { RunControls, RunResult } from "./run/session.js";
 import type { RunOptions } from "./run/settings.js";
@@ -36,7 +36,7 @@ const gateOptionsSchema = z.strictObject({
 
 /** `hmm run`, with the keys of a config file as its options. The same options again resume. */
 export async function run(options: RunOptions, { onProgress, ...interrupts }: Controls = {}): Promise<RunResult> {
-  const result = await settle(options, { onProgress, listen: () => interrupts });
+  const result = await dispatch(options, { onProgress, listen: () => interrupts });
   if (!result.halt) await writeAggregate(result.dir);
   return result;
 }

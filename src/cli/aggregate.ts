@@ -17,6 +17,7 @@ async function aggregate(given: string[], { json, out }: { json?: boolean; out?:
   const { aggregateOf, writeAggregate } = await import("../evidence/aggregate.js");
   const { readEvidence } = await import("../evidence/evidence.js");
   const { missingShards } = await import("../ledger/shards.js");
+  const { renderLoop } = await import("../loop/render.js");
   const { renderBreakdown } = await import("../report/breakdown.js");
   const { renderComparison } = await import("../report/comparison.js");
   const { announceLatest } = await import("../report/latest.js");
@@ -26,7 +27,11 @@ async function aggregate(given: string[], { json, out }: { json?: boolean; out?:
     const isRun = statSync(path, { throwIfNoEntry: false })?.isDirectory();
     const result = isRun ? await writeAggregate(path) : aggregateOf(await readEvidence(path));
     if (!json && paths.length > 1) print(`${index > 0 ? "\n" : ""}${path}:`);
-    print(json ? JSON.stringify(result, null, 2) : paragraphs(renderComparison(result), renderBreakdown(result)));
+    print(
+      json
+        ? JSON.stringify(result, null, 2)
+        : paragraphs(renderComparison(result), renderBreakdown(result), renderLoop(result)),
+    );
     const missing = isRun && missingShards(path);
     if (missing) remark(`The run is incomplete. ${missing}`);
     if (result.faults.length > 0) process.exitCode = 1;
@@ -34,7 +39,7 @@ async function aggregate(given: string[], { json, out }: { json?: boolean; out?:
 }
 
 async function withShardsMerged(paths: string[], out: string | undefined): Promise<string[]> {
-  const { areShards, mergeShards } = await import("../cluster/merge.js");
+  const { areShards, mergeShards } = await import("../ledger/merge.js");
   if (out === undefined && !areShards(paths)) return paths;
   const dir = await mergeShards(paths, out);
   (await import("../ledger/latest.js")).markLatest(dir);

@@ -16,15 +16,23 @@ export function register(program: Command): void {
       "\nExample:\n  hmm run --bench mbpp --base-url http://localhost:8000/v1 --model Qwen/Qwen3.5-4B",
     )
     .action(async ({ dryRun, ...flags }: RunFlags & { dryRun?: boolean }) => {
-      if (dryRun) print(await (await import("../run/preview.js")).preview(runOptions(flags)));
-      else await runCommand(runOptions(flags));
+      await (dryRun ? previewCommand : runCommand)(runOptions(flags));
     });
 }
 
+async function previewCommand(options: RunOptions): Promise<void> {
+  const [{ arrange }, { preview }] = await Promise.all([import("../cluster/dispatch.js"), import("../run/preview.js")]);
+  const { prepared, queue } = await arrange(options);
+  print(await preview(prepared, queue?.shown));
+}
+
 async function runCommand(options: RunOptions): Promise<void> {
-  const [{ run }, { markLatest }] = await Promise.all([import("../run/run.js"), import("../ledger/latest.js")]);
+  const [{ dispatch }, { markLatest }] = await Promise.all([
+    import("../cluster/dispatch.js"),
+    import("../ledger/latest.js"),
+  ]);
   const progress = showProgress();
-  const { dir, done, total, halt } = await run(options, {
+  const { dir, done, total, halt } = await dispatch(options, {
     onOpen: markLatest,
     listen: () => onInterrupt(progress.note),
     onProgress: progress.update,

@@ -5,7 +5,7 @@ import { asOutage, stop } from "../run/schedule.js";
 import type { Clerk } from "./clerk.js";
 import { MAIL_AT_ONCE, type Office } from "./office.js";
 import type { Timing } from "./protocol.js";
-import { briefly, reasonOf } from "./redis.js";
+import { briefly, RETRY_MS, reasonOf } from "./redis.js";
 import type { Roster } from "./roster.js";
 
 export interface Desk {
@@ -24,7 +24,6 @@ class Stranded extends Error {}
 
 const JOBS_AT_ONCE = 1000;
 const SUPPLY_MS = 200;
-const RETRY_MS = 200;
 const FAREWELL_MS = 3000;
 
 /** The coordinator's loop. It ends when every episode has settled, or gives the reason why not. */

@@ -6,22 +6,24 @@ import { chainOf } from "../ledger/shards.js";
 import { type Directory, openDirectory } from "../run/directory.js";
 import { pendingEpisodes, standingOf } from "../run/pending.js";
 import type { Prepared } from "../run/prepare.js";
+import { batchOf } from "../run/run.js";
 import { reasonToStop } from "../run/schedule.js";
 import type { Batch, RunControls, RunResult } from "../run/session.js";
 import { witness } from "../run/witness.js";
+import type { QueueAddress } from "./address.js";
 import { attend } from "./attend.js";
 import { Clerk } from "./clerk.js";
 import { offerOf } from "./offer.js";
 import { openOffice } from "./office.js";
 import { timingOf } from "./protocol.js";
-import { connect, parseQueue } from "./redis.js";
+import { connect } from "./redis.js";
 import { Roster } from "./roster.js";
 
-/** Has workers run the episodes of a batch that its directory still lacks. Only this process writes the ledger. */
-export async function coordinate(prepared: Prepared, batch: Batch, controls: RunControls): Promise<RunResult> {
+/** Has workers run the episodes that the run directory still lacks. Only this process writes the ledger. */
+export async function coordinate(prepared: Prepared, address: QueueAddress, controls: RunControls): Promise<RunResult> {
   const { onOpen, listen, onProgress, onNote: note = () => {} } = controls;
+  const batch = batchOf(prepared);
   const { dir, plan, shard, budget } = batch;
-  const address = parseQueue(prepared.settings.queue ?? "");
   const timing = timingOf(prepared.settings.lease);
   const client = await connect(address);
   let directory: Directory | undefined;

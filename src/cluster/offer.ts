@@ -5,7 +5,7 @@ import { UsageError } from "../config/errors.js";
 import { brief } from "../config/objects.js";
 import { VERSION } from "../config/version.js";
 import { shippedNames } from "../config/yaml.js";
-import { firstDifference } from "../run/difference.js";
+import { firstDifference } from "../ledger/difference.js";
 import { type Prepared, prepare } from "../run/prepare.js";
 import type { RunSettings } from "../run/settings.js";
 import { actorPart, decode, type Offer, offerSchema, runPart } from "./protocol.js";
@@ -50,7 +50,7 @@ export async function accept(text: string, own: Own): Promise<{ offer: Offer; pr
   const { actor, base_url, model, dialect, host, sandbox, browser, host_files, observe } = own.settings;
   const settings = { ...offer.settings, observe: observe ?? offer.settings.observe, bench, arms };
   const profile = await profileFor(offer, { actor, baseUrl: base_url, model, dialect });
-  const prepared = await prepare({ ...settings, host, sandbox, browser, host_files }, profile);
+  const prepared = await prepare({ ...settings, host, sandbox, browser, host_files }, { profile });
   const change = firstDifference(offer, prepared.plan, Object.keys(offer.arms));
   if (!change) return { offer, prepared };
   const what = change.setting === "data_sha256" ? "data differs: its sha256" : change.setting;

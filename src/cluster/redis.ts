@@ -1,63 +1,31 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Redis, type RedisOptions } from "ioredis";
+import { Redis } from "ioredis";
 import { messageOf, UsageError } from "../config/errors.js";
+import type { QueueAddress } from "./address.js";
+import { keysOf, RUNS } from "./protocol.js";
 
-export interface QueueAddress {
-  /** Without the user and the password. */
-  readonly shown: string;
-  readonly options: RedisOptions;
-}
-
-const TIMEOUT_MS = 10_000;
-
-/** The password may come from REDISCLI_AUTH, as for redis-cli, which keeps it out of the list of processes. */
-export function parseQueue(text: string): QueueAddress {
-  try {
-    const url = new URL(text);
-    const { protocol, host, hostname, port, pathname, search, hash } = url;
-    if (!["redis:", "rediss:"].includes(protocol) || !host || !/^\/?\d*$/.test(pathname) || search || hash)
-      throw new TypeError("not a Redis address");
-    const options = {
-      host: hostname.replace(/^\[|\]$/g, ""),
-      port: Number(port || 6379),
-      db: Number(pathname.slice(1)),
-      username: decodeURIComponent(url.username) || undefined,
-      password: decodeURIComponent(url.password) || process.env.REDISCLI_AUTH || undefined,
-      ...(protocol === "rediss:" && { tls: {} }),
-    };
-    return { shown: `${protocol}//${host}${pathname}`, options };
-  } catch {
-    // What cannot be parsed is not shown, since there is no telling which part of it is the password.
-    throw new UsageError(
-      "the queue's address is not of the form redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB], with the password percent-encoded",
-    );
-  }
-}
+export const TIMEOUTS = { connectTimeout: 10_000, socketTimeout: 10_000, disconnectTimeout: 100 };
+export const RETRY_MS = 250;
+const CLEAN_UP_MS = 2000;
 
 /** Connects, or says why not. Later the client reconnects by itself, and commands fail at once in the meantime. */
-export async function connect({ shown, options }: QueueAddress, more: RedisOptions = {}): Promise<Redis> {
+export async function connect({ shown, options }: QueueAddress): Promise<Redis> {
   const client = new Redis({
     ...options,
+    ...TIMEOUTS,
     lazyConnect: true,
     enableOfflineQueue: false,
     maxRetriesPerRequest: 0,
-    connectTimeout: TIMEOUT_MS,
-    socketTimeout: TIMEOUT_MS,
-    retryStrategy: () => 250,
-    ...more,
+    retryStrategy: () => RETRY_MS,
   });
   // A refused password or database is told only by an event.
   const failed = new Promise<never>((_, reject) => client.on("error", reject));
   try {
-    await Promise.race([client.connect().then(() => client.ping()), failed]);
+    await Promise.race([client.connect().then(() => tryOut(client)), failed]);
     return client;
   } catch (error) {
     client.disconnect();
-    const reason = reasonOf(error);
-    const fix = /AUTH|WRONGPASS/.test(reason)
-      ? "give the right password, in the address or in REDISCLI_AUTH"
-      : "start Redis, or correct --queue";
-    throw new UsageError(`cannot use the queue at ${shown} (${reason}): ${fix}`);
+    throw new UsageError(`cannot use the queue at ${shown} (${reasonOf(error)}): ${remedyFor(error)}`);
   }
 }
 
@@ -68,6 +36,20 @@ export function reasonOf(error: unknown): string {
 }
 
 /** Waits for a step of cleaning up, but not for a server that is gone. */
-export async function briefly(step: Promise<unknown>, ms = 2000): Promise<void> {
-  await Promise.race([step.catch(() => null), sleep(ms, null, { ref: false })]);
+export async function briefly(step: Promise<unknown>): Promise<void> {
+  await Promise.race([step.catch(() => null), sleep(CLEAN_UP_MS, null, { ref: false })]);
+}
+
+/** Changes nothing, and fails on an old server, a replica, a cluster, or a user without hmm's keys or channels. */
+async function tryOut(client: Redis): Promise<void> {
+  const { inbox, over } = keysOf("probe");
+  await client.xadd(inbox, "NOMKSTREAM", "*", "report", "");
+  await client.exists(inbox, RUNS);
+  await client.publish(over, "");
+}
+
+function remedyFor(error: unknown): string {
+  if (/AUTH|WRONGPASS/.test(reasonOf(error))) return "give the right password, in the address or in REDISCLI_AUTH";
+  if (!(error instanceof Error && error.name === "ReplyError")) return "start Redis, or correct --queue";
+  return "hmm needs a single, writable Redis 6.2 or later, or Valkey, and the keys and channels under hmm:";
 }

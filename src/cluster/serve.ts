@@ -6,10 +6,11 @@ import { messageOf } from "../config/errors.js";
 import type { Prepared } from "../run/prepare.js";
 import { type Interrupts, stop } from "../run/schedule.js";
 import { startHost } from "../run/session.js";
+import type { QueueAddress } from "./address.js";
 import { openLine, type Wires } from "./line.js";
 import { player } from "./play.js";
 import { PREFIX, type Timing, timingOf } from "./protocol.js";
-import { briefly, type QueueAddress } from "./redis.js";
+import { briefly, RETRY_MS, TIMEOUTS } from "./redis.js";
 
 export interface Shift extends Interrupts {
   readonly run: string;
@@ -74,20 +75,26 @@ async function takeJobs(
     underWay.add(job);
     await job.finally(() => underWay.delete(job));
   };
+  // BullMQ may be reconnecting when it is closed, and that connection would keep the process alive.
+  const retryStrategy = (): number | null => (worker.closing ? null : RETRY_MS);
   const worker = new Worker(run, process, {
-    connection: { ...address.options, maxRetriesPerRequest: null, retryStrategy: () => 250 },
+    connection: { ...address.options, ...TIMEOUTS, maxRetriesPerRequest: null, retryStrategy },
     prefix: PREFIX,
     concurrency,
     lockDuration: lease,
     stalledInterval: Math.ceil(lease / 3),
-    runRetryDelay: 250,
+    runRetryDelay: RETRY_MS,
+    drainDelay: RETRY_MS / 1000,
+    autorun: false,
   });
   // The line notices an outage, and a lost lock is the coordinator's to judge.
   worker.on("error", () => {});
-  await once(enough, "abort");
-  const paused = worker.pause();
+  const running = worker.run();
+  await Promise.race([once(enough, "abort"), running]);
+  await worker.pause(true);
   await Promise.all(underWay);
-  await briefly(paused);
+  // Until BullMQ has noted that a job is complete, no other worker can be given its episode.
+  await briefly(running);
   // Without force, closing waits for a Redis that may never come back.
   await briefly(worker.close(true));
 }

@@ -11,10 +11,11 @@ import { UsageError } from "../config/errors.js";
 import { loadHost } from "../hosts/load.js";
 import type { Interrupts } from "../run/schedule.js";
 import { type RunOptions, readSettings } from "../run/settings.js";
+import { parseQueue } from "./address.js";
 import { post } from "./line.js";
 import { accept, type Own } from "./offer.js";
 import { keysOf, RUNS } from "./protocol.js";
-import { connect, parseQueue, reasonOf } from "./redis.js";
+import { connect, reasonOf } from "./redis.js";
 import { type Shift, serve } from "./serve.js";
 
 export interface WorkerControls {

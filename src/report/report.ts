@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
-import { areShards, mergeShards } from "../cluster/merge.js";
 import { messageOf, UsageError } from "../config/errors.js";
 import { counted } from "../evidence/numbers.js";
+import { areShards, mergeShards } from "../ledger/merge.js";
 import { writeAtif } from "./atif/files.js";
 import { distrust } from "./comparison.js";
 import { renderCsv } from "./csv.js";

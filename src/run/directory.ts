@@ -5,13 +5,13 @@ import { messageOf, UsageError } from "../config/errors.js";
 import { brief } from "../config/objects.js";
 import { VERSION } from "../config/version.js";
 import { armOfChain } from "../ledger/chain.js";
+import { firstDifference } from "../ledger/difference.js";
 import { lockArm, tryLock } from "../ledger/lock.js";
 import { FORMAT, hasManifest, type Manifest, readManifest, writeManifest } from "../ledger/manifest.js";
 import { chainFile, chainsOf } from "../ledger/reader.js";
 import { chainOf, checkDivision, type Shard } from "../ledger/shards.js";
 import { openWriter, type Writer } from "../ledger/writer.js";
 import { type ArmBooks, readArmBooks, readBooks } from "./books.js";
-import { firstDifference } from "./difference.js";
 
 export type Plan = Pick<Manifest, "experiment" | "arms" | "flags" | "prices" | "earlier_configurations">;
 

@@ -11,7 +11,7 @@ import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
 import type { Host } from "../hosts/types.js";
 import { type Experiment, hasManifest, readManifest, tasksOf } from "../ledger/manifest.js";
-import { parseShard, type Shard } from "../ledger/shards.js";
+import type { Shard } from "../ledger/shards.js";
 import type { Plan } from "./directory.js";
 import { earlierConfigurations } from "./history.js";
 import type { RunSettings } from "./settings.js";
@@ -29,13 +29,16 @@ export interface Prepared {
   readonly shard?: Shard;
 }
 
-/** Stands for the addresses that workers have of their own. Nothing is ever sent to it. */
-const WORKERS_OWN = "http://workers.invalid";
+interface Given {
+  /** In place of the one that the settings name. */
+  readonly profile?: Profile;
+  readonly shard?: Shard;
+}
 
 /** Reads and checks all that a run depends on. It spends no token and writes no run directory. */
-export async function prepare(settings: RunSettings, given?: Profile): Promise<Prepared> {
+export async function prepare(settings: RunSettings, given: Given = {}): Promise<Prepared> {
   const { split, limit = null, repeats, seed, epsilon, sandbox } = settings;
-  const shard = settings.shard === undefined ? undefined : parseShard(settings.shard);
+  const { shard } = given;
   const host = await loadHost(settings.host);
   const arms = await loadArms(settings.arms);
   const benchmark = await loadBenchmark(settings.bench, {
@@ -46,8 +49,7 @@ export async function prepare(settings: RunSettings, given?: Profile): Promise<P
   });
   const listed = tasksOf(benchmark.partition, split);
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
-  const baseUrl = settings.base_url ?? (settings.queue !== undefined && settings.model ? WORKERS_OWN : undefined);
-  const profile = given ?? (await loadProfile({ ...settings, baseUrl }));
+  const profile = given.profile ?? (await loadProfile({ ...settings, baseUrl: settings.base_url }));
   benchmark.admit?.(profile);
   const limits = merge({ ...DEFAULT_LIMITS, ...benchmark.limits }, settings.limits) as Limits;
   const experiment: Experiment = {

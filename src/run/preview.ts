@@ -8,14 +8,12 @@ import { paragraphs, table } from "../report/table.js";
 import { readBooks } from "./books.js";
 import { outdatedChains } from "./directory.js";
 import { type Slot, slotsOf } from "./pending.js";
-import { type Prepared, prepare } from "./prepare.js";
-import { type RunOptions, readSettings } from "./settings.js";
+import type { Prepared } from "./prepare.js";
 
 const SHOWN_TASKS = 5;
 
-/** What `hmm run` would do with these options. It refuses the settings that a run would, and calls and writes nothing. */
-export async function preview(options: RunOptions): Promise<string> {
-  const prepared = await prepare(readSettings(options));
+/** What `hmm run` would do, here or through `queue`. It refuses the settings that a run would, and writes nothing. */
+export async function preview(prepared: Prepared, queue?: string): Promise<string> {
   const { dir, plan, arms, profile, settings, limits, shard } = prepared;
   const { experiment } = plan;
   const { benchmark, split, tasks, partition, repeats, actor, host } = experiment;
@@ -23,7 +21,6 @@ export async function preview(options: RunOptions): Promise<string> {
   const total = slots.length * arms.length;
   const settled = await settledIn(prepared, slots);
   const own = [...new Set(slots.map(({ task }) => task))];
-  const queue = settings.queue !== undefined && (await import("../cluster/redis.js")).parseQueue(settings.queue).shown;
   const { source } = profile;
   const place = queue ? "reached by each worker" : source.kind === "endpoint" ? `at ${source.shown}` : "embedded";
   const atOnce = `${settings.concurrency ?? profile.concurrency} at a time`;

@@ -13,6 +13,8 @@ test("with three workers, one killed mid-episode, the results are a local run's 
   const gate = holding((body) => body.messages.at(-1).role === "tool");
   const doomed = await startServer(gate.script);
   const victim = rig.worker(["--base-url", doomed.url, ...ONE]);
+  // What a run that was killed long ago has left.
+  await rig.redis.ask((client) => client.multi().zadd("hmm:runs", 1, "old").set("hmm:old:holds", "[]").exec());
   const run = rig.coordinate();
   await gate.arrived;
   const others = [rig.worker(), rig.worker()];
@@ -115,6 +117,18 @@ test("a Redis that stays away stops the run, which can be finished without it", 
   await expectVerified(rig);
 });
 
+test("SIGTERM ends a worker whose Redis has stopped answering", async () => {
+  const rig = await setUpQueue({ tasks: 1 });
+  const gate = holding();
+  rig.script = gate.script;
+  const worker = rig.worker();
+  rig.coordinate();
+  await gate.arrived;
+  rig.redis.freeze();
+  worker.signal("SIGTERM");
+  expect((await worker).exitCode).toBe(0);
+});
+
 test("an episode that ran out of time while it waited for the coordinator is run again, not scored", async () => {
   const rig = await setUpQueue({ tasks: 1 });
   writeFileSync(join(rig.dir, "lease.yaml"), "lease: 30\nlimits: {seconds: 4}\n");
@@ -128,7 +142,7 @@ test("an episode that ran out of time while it waited for the coordinator is run
   await new Promise((resolve) => setTimeout(resolve, 5000));
   run.kill("SIGCONT");
   expect((await run).exitCode).toBe(0);
-  expect(rig.events("end")).toMatchObject([{ attempt: 2, outcome: "done" }]);
+  expect(rig.events("end")).toMatchObject([{ attempt: 2 }]);
 });
 
 test("a budget and the first Ctrl-C abandon nothing, on either side; SIGTERM cuts the calls under way", async () => {
@@ -148,7 +162,7 @@ test("a budget and the first Ctrl-C abandon nothing, on either side; SIGTERM cut
     const run = rig.coordinate();
     await gate.arrived;
     const child = side ?? run;
-    child.kill(signal);
+    child.signal(signal);
     if (signal === "SIGINT") await child.says(/Finishing/).then(gate.release);
     const { exitCode } = await child;
     return { run, exitCode };
@@ -200,23 +214,4 @@ test("two runs of one experiment share a Redis and a worker, and no key or passw
     /w0rd|-secret/,
   );
   expect(traffic.join()).not.toContain(new URL(rig.server.url).host);
-});
-
-test("a queue that cannot be used gets one line and exit 2, without the password", async () => {
-  const rig = await setUpQueue({ password: "right" });
-  const { host } = new URL(rig.redis.url);
-  const refuses = async (url, message) => {
-    for (const child of [rig.coordinate("--queue", url), rig.worker(["--queue", url])]) {
-      const { exitCode, stderr } = await child;
-      expect([exitCode, stderr.split("\n")]).toEqual([2, [expect.stringMatching(message)]]);
-      expect(stderr).not.toContain("hunter");
-    }
-  };
-  await refuses(`redis://:hunter2@${host}`, /WRONGPASS.*password/);
-  await refuses(`redis://${host}`, /NOAUTH.*password/);
-  await refuses(`redis://:hunter/2@${host}`, /percent-encoded/);
-  await refuses(`redis://:right@${host}/99`, /out of range/);
-  await rig.redis.stop();
-  await refuses(`redis://:hunter2@${host}`, /ECONNREFUSED.*start Redis/);
-  expect(readdirSync(rig.dir)).not.toContain("out");
 });

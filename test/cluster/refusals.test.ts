@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { accept, offerOf } from "../../src/cluster/offer.js";
+import { keysOf, RUNS } from "../../src/cluster/protocol.js";
 import { prepare } from "../../src/run/prepare.js";
 import { readSettings } from "../../src/run/settings.js";
 import { withoutUserEndpoint } from "../actor/support.js";
@@ -93,7 +94,7 @@ test("workers with other data, a wrong key or another served model say so on bot
   expect(stranger).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/Refusing run \w+: its data differs/) });
   await run.says(/refuses this run: its data differs/);
 
-  const locked = await startServer(coder, { key: "right" });
+  const locked = await startServer(() => ({ status: 401, error: "the key sk-wrong is unknown" }));
   const keyless = await rig.worker(["--base-url", locked.url], { OPENAI_API_KEY: "sk-wrong" });
   expect(keyless).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/error: .*check OPENAI_API_KEY$/) });
 
@@ -108,9 +109,21 @@ test("workers with other data, a wrong key or another served model say so on bot
     0,
     expect.stringMatching(/stops: .*OPENAI_API_KEY.*stops: .*answers as another/s),
   ]);
-  expect(stderr).not.toContain("sk-wrong");
+  expect(stderr).toContain("is unknown");
+  expect(stderr + JSON.stringify(rig.events("reply"))).not.toContain("sk-wrong");
   expect(rig.events("reply").filter(({ fault }) => !fault)).toHaveLength(rig.server.books.calls + renamed.books.calls);
   await expectVerified(rig);
+});
+
+test("a worker tells a run of another version why it takes none of its jobs", async () => {
+  const rig = await setUpQueue();
+  const { offer, inbox } = keysOf("other");
+  await rig.redis.ask((client) =>
+    client.multi().zadd(RUNS, 1, "other").set(offer, '{"hmm":"0.0.1"}').xadd(inbox, "*", "report", "").exec(),
+  );
+  const refusal = /its version of hmm is .+0\.0\.1/;
+  expect(await rig.worker(["--idle", "1"])).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(refusal) });
+  expect(String(await rig.redis.ask((client) => client.xrange(inbox, "-", "+")))).toMatch(refusal);
 });
 
 test("a run stops when its last worker has stopped for an outage", async () => {

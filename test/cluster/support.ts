@@ -39,6 +39,8 @@ function started(dir, args, env) {
   child.stderr.on("data", (text) => {
     said += text;
   });
+  // execa's own kill follows SIGTERM with SIGKILL after 5 s, which a loaded machine may need.
+  child.signal = (name) => process.kill(child.pid, name);
   child.says = (pattern) => until(() => said).toMatch(pattern);
   onTestFinished(async () => {
     child.kill("SIGKILL");

@@ -38,7 +38,8 @@ export async function startRedis({ password } = {}) {
     return Promise.resolve(use(client)).finally(() => client.disconnect());
   };
   await start();
-  return { url: `redis://${password ? `:${encodeURIComponent(password)}@` : ""}127.0.0.1:${port}`, start, stop, ask };
+  const url = `redis://${password ? `:${encodeURIComponent(password)}@` : ""}127.0.0.1:${port}`;
+  return { url, start, stop, ask, freeze: () => child.kill("SIGSTOP") };
 }
 
 async function freePort() {

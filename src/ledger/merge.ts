@@ -2,17 +2,11 @@ import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync } from "node
 import { join } from "node:path";
 import { messageOf, UsageError } from "../config/errors.js";
 import { writeWhole } from "../config/files.js";
-import { brief, differences } from "../config/objects.js";
-import { lockArm } from "../ledger/lock.js";
-import { hasManifest, type Manifest, readManifest, writeManifest } from "../ledger/manifest.js";
-import { chainFile, chainsOf } from "../ledger/reader.js";
-import { missingShards, shardOfChain } from "../ledger/shards.js";
-import { firstDifference } from "../run/difference.js";
-
-interface Part {
-  readonly dir: string;
-  readonly manifest: Manifest;
-}
+import { agreedManifest } from "./agreement.js";
+import { lockArm } from "./lock.js";
+import { hasManifest, type Manifest, readManifest, writeManifest } from "./manifest.js";
+import { chainFile, chainsOf } from "./reader.js";
+import { missingShards, shardOfChain } from "./shards.js";
 
 /** The directory that each chain comes from. */
 type Sources = ReadonlyMap<string, string>;
@@ -47,41 +41,6 @@ export async function mergeShards(dirs: readonly string[], out?: string): Promis
   } finally {
     for (const release of releases) release();
   }
-}
-
-/** A part may be the first to have an arm, prices or word from the server, so each is held against all before it. */
-function agreedManifest([first, ...others]: readonly Part[]): Manifest {
-  if (!first) throw new UsageError("no shard was named");
-  const witnesses = [first];
-  let agreed = first.manifest;
-  for (const part of others) {
-    for (const witness of witnesses) checkMatch(witness, part);
-    const { arms, prices, server, earlier_configurations: earlier } = part.manifest;
-    const next = {
-      ...agreed,
-      arms: { ...arms, ...agreed.arms },
-      prices: agreed.prices ?? prices,
-      server: agreed.server?.model ? agreed.server : (server ?? agreed.server),
-    };
-    if (differences(agreed, next).length > 0) witnesses.push(part);
-    agreed = (earlier ?? 0) > (next.earlier_configurations ?? 0) ? { ...next, earlier_configurations: earlier } : next;
-  }
-  return agreed;
-}
-
-function checkMatch({ dir: here, manifest: left }: Part, { dir: there, manifest: right }: Part): void {
-  const [one, other] = [left, right].map(({ hmm, prices, server }) => ({
-    hmm,
-    prices,
-    server: { model: server?.model },
-  }));
-  const change =
-    firstDifference(left, right, Object.keys(left.arms)) ??
-    differences(one, other).find((it) => it.left != null && it.right != null);
-  if (!change) return;
-  throw new UsageError(
-    `the shards do not match: ${change.setting} is ${brief(change.left)} in ${here}, and ${brief(change.right)} in ${there}`,
-  );
 }
 
 function sourcesOf(dirs: readonly string[]): Sources {
