@@ -7,7 +7,7 @@ import { decide } from "./evidence/decision.js";
 import { readEvidence } from "./evidence/evidence.js";
 import { GATES } from "./evidence/gates/names.js";
 import { decisionData } from "./report/gates.js";
-import type { Interrupts } from "./run/schedule.js";
+import type { Interrupts } from "./run/halt.js";
 import type { RunControls, RunResult } from "./run/session.js";
 import type { RunOptions } from "./run/settings.js";
 import { staleness } from "./run/stale.js";

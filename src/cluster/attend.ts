@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Halt } from "../actor/types.js";
 import { messageOf } from "../config/errors.js";
-import { asOutage, stop } from "../run/schedule.js";
+import { asOutage, stop } from "../run/halt.js";
 import type { Clerk } from "./clerk.js";
 import { MAIL_AT_ONCE, type Office } from "./office.js";
 import type { Timing } from "./protocol.js";

@@ -1,7 +1,7 @@
 import type { Halt } from "../actor/types.js";
 import { type Rig, runEpisode } from "../run/episode.js";
+import { asOutage } from "../run/halt.js";
 import type { Prepared } from "../run/prepare.js";
-import { asOutage } from "../run/schedule.js";
 import { watchSetbacks } from "../run/setbacks.js";
 import { RemoteJournal } from "./journal.js";
 import type { Line } from "./line.js";

@@ -1,4 +1,5 @@
 import type { Halt } from "../actor/types.js";
+import { stop } from "../run/halt.js";
 import { haltAt, type Setback } from "../run/setbacks.js";
 import type { Witness } from "../run/witness.js";
 import { type Clerk, nameOf } from "./clerk.js";
@@ -103,8 +104,7 @@ export class Roster {
     const job = clerk.jobOf(token);
     const granted = clerk.enter(events, !this.#barred.has(worker));
     if (granted && job && release?.setback && !this.#stopped.has(worker)) {
-      const halt: Halt = { kind: "halt", reason: release.setback, wrongSetup: false };
-      this.#aside.set(nameOf(job), { task: job.task, halt, worker });
+      this.#aside.set(nameOf(job), { task: job.task, halt: stop(release.setback), worker });
     }
     if ((granted && release) || (granted === false && asked)) clerk.release(token);
     return granted;

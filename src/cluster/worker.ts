@@ -9,7 +9,7 @@ import { loadArm } from "../arms/load.js";
 import { loadBenchmark } from "../bench/load.js";
 import { UsageError } from "../config/errors.js";
 import { loadHost } from "../hosts/load.js";
-import type { Interrupts } from "../run/schedule.js";
+import type { Interrupts } from "../run/halt.js";
 import { type RunOptions, readSettings } from "../run/settings.js";
 import { parseQueue } from "./address.js";
 import { post } from "./line.js";

@@ -10,6 +10,15 @@ export function readText(path: string): string {
   }
 }
 
+export function readJson(file: string): unknown {
+  const text = readText(file);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`${file} is not JSON: ${messageOf(error)}`);
+  }
+}
+
 /** A reader, or a crash, never sees half of the file. */
 export function writeWhole(path: string, data: string | Uint8Array): void {
   const temporary = `${path}.${process.pid}.tmp`;

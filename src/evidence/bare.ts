@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { UsageError } from "../config/errors.js";
-import { pricesSchema, readJson } from "../ledger/manifest.js";
+import { readJson } from "../config/files.js";
+import { pricesSchema } from "../ledger/manifest.js";
 import { countersOf, type Figures } from "./totals.js";
 
 const count = z.int().nonnegative();

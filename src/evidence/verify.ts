@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../config/errors.js";
+import { readJson } from "../config/files.js";
 import { brief, type Difference, differences } from "../config/objects.js";
-import { readJson } from "../ledger/manifest.js";
 import { chainFile } from "../ledger/reader.js";
 import { AGGREGATE_FILE, aggregateOf } from "./aggregate.js";
 import { auditTranscripts } from "./audit/transcripts.js";

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { UsageError } from "../config/errors.js";
+import { readJson } from "../config/files.js";
 import { isRecord } from "../config/objects.js";
 import { cached, packaged } from "../config/paths.js";
-import { readJson } from "../ledger/manifest.js";
 import type { HostFile } from "./file.js";
 
 /** A host as it is installed on this machine. */

@@ -8,7 +8,7 @@ import { episodeKey } from "../ledger/chain.js";
 import { readChain } from "../ledger/reader.js";
 import { spentOn } from "../run/books.js";
 import { type Directory, openDirectory, type Plan } from "../run/directory.js";
-import { stop } from "../run/schedule.js";
+import { stop } from "../run/halt.js";
 import type { Session } from "../run/session.js";
 import type { Budget } from "./budget.js";
 import { stored } from "./cases.js";

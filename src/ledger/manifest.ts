@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { messageOf, UsageError } from "../config/errors.js";
-import { readText, writeWhole } from "../config/files.js";
+import { UsageError } from "../config/errors.js";
+import { readJson, writeWhole } from "../config/files.js";
 import { isRecord } from "../config/objects.js";
 
 export const FORMAT = 1;
@@ -108,15 +108,6 @@ export function readManifest(dir: string): Manifest {
 
 export function writeManifest(dir: string, manifest: Manifest): void {
   writeWhole(join(dir, "run.json"), `${JSON.stringify(manifest, null, 2)}\n`);
-}
-
-export function readJson(file: string): unknown {
-  const text = readText(file);
-  try {
-    return JSON.parse(text);
-  } catch (error) {
-    throw new UsageError(`${file} is not JSON: ${messageOf(error)}`);
-  }
 }
 
 export function tasksOf({ train, validation, test }: Partition, split: Split): string[] {

@@ -1,7 +1,7 @@
 import type { Halt } from "../actor/types.js";
 import type { Ending } from "../arms/types.js";
 import type { EventOf } from "../ledger/events.js";
-import { stop } from "../run/schedule.js";
+import { stop } from "../run/halt.js";
 import type { State } from "./diary.js";
 import { UNTRIED } from "./issues.js";
 import { publish, readTree } from "./repository.js";

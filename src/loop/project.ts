@@ -11,7 +11,7 @@ import { DEFAULT_LIMITS, type Limits } from "../hosts/limits.js";
 import { loadHost } from "../hosts/load.js";
 import type { EventOf } from "../ledger/events.js";
 import { hasManifest } from "../ledger/manifest.js";
-import { asOutage } from "../run/schedule.js";
+import { asOutage } from "../run/halt.js";
 import type { RunControls } from "../run/session.js";
 import { hashHostFiles } from "../run/stale.js";
 import { type Diary, readDiaries } from "./diary.js";

@@ -5,7 +5,7 @@ import type { Environment } from "../bench/types.js";
 import type { Limits } from "../hosts/limits.js";
 import type { AttachedHost } from "../hosts/types.js";
 import type { EventOf, Grade } from "../ledger/events.js";
-import type { Interrupts } from "../run/schedule.js";
+import type { Interrupts } from "../run/halt.js";
 import type { Diary } from "./diary.js";
 import type { Repository } from "./repository.js";
 import type { Bounds } from "./stop.js";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { UsageError } from "../config/errors.js";
+import { readJson } from "../config/files.js";
 import type { Lineage } from "../improve/lineage.js";
-import { readJson } from "../ledger/manifest.js";
 
 const trial = z
   .object({

@@ -94,12 +94,8 @@ export async function outdatedChains(
     }
     outdated.push(chain);
   }
-  if (shard)
-    checkDivision(
-      dir,
-      chains.filter((chain) => !outdated.includes(chain)),
-      shard,
-    );
+  const kept = chains.filter((chain) => !outdated.includes(chain));
+  if (shard) checkDivision(dir, kept, shard);
   return outdated;
 }
 

@@ -9,6 +9,7 @@ import { seedFor } from "../config/seeded.js";
 import type { Limits } from "../hosts/limits.js";
 import type { StartedHost } from "../hosts/types.js";
 import type { Journal } from "../ledger/writer.js";
+import { stop } from "./halt.js";
 
 /** What all the episodes of a run have in common. */
 export interface Rig {
@@ -41,8 +42,7 @@ export async function runEpisode(episode: Episode, rig: Rig): Promise<Ending | H
       return await attempt(episode, rig);
     } catch (error) {
       if (!(error instanceof Crash)) throw error;
-      const reason = `${episode.task} crashed ${crashes} times: ${error.message}`;
-      if (crashes === MOST_CRASHES) return { kind: "halt", reason, wrongSetup: false };
+      if (crashes === MOST_CRASHES) return stop(`${episode.task} crashed ${crashes} times: ${error.message}`);
     }
   }
 }

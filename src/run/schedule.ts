@@ -1,14 +1,8 @@
 import pLimit from "p-limit";
 import type { Halt } from "../actor/types.js";
 import type { Ending } from "../arms/types.js";
+import { asOutage } from "./halt.js";
 import { haltAt, type Setback, watchSetbacks } from "./setbacks.js";
-
-export interface Interrupts {
-  /** Starts no more episodes, and lets those under way finish. */
-  readonly drain?: AbortSignal;
-  /** Abandons the episodes under way. */
-  readonly abort?: AbortSignal;
-}
 
 interface Rules {
   readonly concurrency: number;
@@ -46,19 +40,4 @@ export async function schedule<Job extends { readonly task: string }>(
   if (errors.length > 0) throw errors[0];
   const [first] = setbacks;
   return halt ?? (settled || resumed ? haltAt(setbacks) : (first?.halt ?? null));
-}
-
-export function reasonToStop({ drain, abort }: Interrupts, tokens: number, budget = Infinity): Halt | null {
-  if (drain?.aborted || abort?.aborted) return stop("interrupted");
-  return tokens >= budget ? stop(`the budget of ${budget} tokens is spent; raise --budget to go on`) : null;
-}
-
-/** A full disk, or a process that cannot start, is an outage like any other. */
-export function asOutage(error: unknown): Halt {
-  if (error instanceof Error && "syscall" in error) return stop(error.message);
-  throw error;
-}
-
-export function stop(reason: string): Halt {
-  return { kind: "halt", reason, wrongSetup: false };
 }

@@ -7,9 +7,10 @@ import type { Journal } from "../ledger/writer.js";
 import type { Standing } from "../report/progress.js";
 import { openDirectory, type Plan } from "./directory.js";
 import { type Episode, runEpisode } from "./episode.js";
+import { type Interrupts, reasonToStop } from "./halt.js";
 import { pendingEpisodes, type Slot, standingOf } from "./pending.js";
 import type { Prepared } from "./prepare.js";
-import { type Interrupts, reasonToStop, schedule } from "./schedule.js";
+import { schedule } from "./schedule.js";
 import { witness } from "./witness.js";
 
 export interface RunControls {

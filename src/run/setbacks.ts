@@ -1,6 +1,7 @@
 import type { Halt } from "../actor/types.js";
 import type { Ending } from "../arms/types.js";
 import type { CallFault } from "../ledger/events.js";
+import { stop } from "./halt.js";
 
 export interface Setback {
   readonly task: string;
@@ -32,5 +33,5 @@ export function haltAt(setbacks: readonly Setback[]): Halt | null {
   const tasks = [...new Set(setbacks.map(({ task }) => task))];
   const more = tasks.length > NAMED_TASKS ? ` and ${tasks.length - NAMED_TASKS} more` : "";
   const reason = `only ${tasks.slice(0, NAMED_TASKS).join(", ")}${more} could not be settled: ${first.halt.reason}`;
-  return { kind: "halt", reason, wrongSetup: false };
+  return stop(reason);
 }

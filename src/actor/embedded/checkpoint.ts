@@ -2,9 +2,8 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../config/errors.js";
-import { readText } from "../../config/files.js";
+import { readJson, readText } from "../../config/files.js";
 import { validate } from "../../config/yaml.js";
-import { readJson } from "../../ledger/manifest.js";
 import { listTensors, type Tensor } from "./safetensors.js";
 
 const size = z.int().positive();
