@@ -17,7 +17,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 // Each command imports its work only when it runs, which keeps --help quick.
-for (const name of [
+const COMMANDS = [
   "run",
   "partition",
   "aggregate",
@@ -31,9 +31,8 @@ for (const name of [
   "loop",
   "worker",
   "doctor",
-]) {
-  (await import(`./${name}.js`)).register(program);
-}
+];
+for (const { register } of await Promise.all(COMMANDS.map((name) => import(`./${name}.js`)))) register(program);
 
 try {
   await program.parseAsync();

@@ -1,6 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { Llama } from "node-llama-cpp";
 import { messageOf, UsageError } from "../../config/errors.js";
+import { howToInstallOptional } from "../../config/optional.js";
 
 /** llama.cpp, from the optional dependencies. It is never built or downloaded at run time. */
 export async function loadLlama(): Promise<Llama> {
@@ -15,7 +16,7 @@ export async function loadLlama(): Promise<Llama> {
     return llama;
   } catch (error) {
     const [cause] = messageOf(error).split("\n");
-    const fix = "run `npm install --include=optional` in hmm's folder, or give --base-url";
+    const fix = `${howToInstallOptional()}, or give --base-url`;
     throw new UsageError(`the embedded actor needs node-llama-cpp (${cause}): ${fix}`);
   }
 }
