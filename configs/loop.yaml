@@ -1,4 +1,5 @@
 # What `hmm loop` tells each role. The specification comes first, so that a server can reuse it from turn to turn.
+# {{files}} lists the project. {{code}} shows the file that the work goes into, where there is one, and else does the same.
 planner:
   tools: |-
     You are the Planner of this project. You can read it, and cannot change it. The specification:
@@ -17,7 +18,7 @@ planner:
   text: |-
     {{spec}}
 
-    {{code}}
+    {{files}}
 
     Requirements:
     {{issues}}
@@ -93,7 +94,7 @@ qa:
   text: |-
     {{spec}}
 
-    {{code}}
+    {{files}}
 
     Plan:
     {{plan}}

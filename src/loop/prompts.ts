@@ -12,7 +12,7 @@ import type { Issue } from "./issues.js";
 import type { Role, Subject } from "./types.js";
 import { DETAILS } from "./workshop.js";
 
-const user = template("spec", "code", "issues", "plan");
+const user = template("spec", "code", "files", "issues", "plan");
 const asked = z.strictObject({ tools: user, text: user });
 /** The text dialect needs its syntax shown. `example` is the user and the actor by turns. */
 const role = asked.extend({ system: z.string(), example: z.array(z.string()) });
@@ -34,7 +34,8 @@ export function openingOf(name: Role, dialect: "tools" | "text"): Message[] {
 export function instructionOf(text: string, subject: Subject, state: State, files: readonly WorkspaceFile[]): string {
   const code = [codeOf(subject, files), ...(state.lost ? [PROMPTS.lost] : [])].join("\n");
   const plan = state.plan ? writePlan(state.plan) : "";
-  const filled = fill(text, { spec: subject.spec.trim(), code, issues: indexOf(subject, state.issues), plan });
+  const issues = indexOf(subject, state.issues);
+  const filled = fill(text, { spec: subject.spec.trim(), code, files: listOf(files), issues, plan });
   // An outside host gets this as an argument, which cannot hold the NUL that a check may have printed.
   return filled.replaceAll("\0", "\ufffd");
 }
@@ -66,12 +67,14 @@ function indexOf(subject: Subject, issues: readonly Issue[]): string {
 }
 
 function codeOf({ file }: Subject, files: readonly WorkspaceFile[]): string {
-  if (file !== null) {
-    const content = regular(files)
-      .find(({ path }) => path === file)
-      ?.content.toString();
-    return content ? `${file} is now:\n${capped(content.trimEnd(), 16_000)}` : `There is no ${file} yet.`;
-  }
+  if (file === null) return listOf(files);
+  const content = regular(files)
+    .find(({ path }) => path === file)
+    ?.content.toString();
+  return content ? `${file} is now:\n${capped(content.trimEnd(), 16_000)}` : `There is no ${file} yet.`;
+}
+
+function listOf(files: readonly WorkspaceFile[]): string {
   const more = files.length > MOST_LISTED ? [`and ${files.length - MOST_LISTED} more`] : [];
   const paths = [...files.slice(0, MOST_LISTED).map(({ path }) => brief(path, 200)), ...more];
   return `The project is in the working directory. Its files: ${paths.join(", ") || "none yet"}.`;

@@ -17,7 +17,7 @@ export type Role = EventOf<"turn">["role"];
 export interface Subject {
   readonly spec: string;
   readonly requirements: readonly string[];
-  /** The one file that the work goes into, where there is one. Every role is shown it. */
+  /** The one file that the work goes into, where there is one. A prompt can show it. */
   readonly file: string | null;
   readonly repository: Repository;
   readonly branch: string;
