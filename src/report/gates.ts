@@ -55,6 +55,8 @@ export function provenance({ run, setting: { earlier_configurations: earlier } }
 export function nextStep({ evidence, judgement: { unfinished } }: Pick<Decision, "evidence" | "judgement">): string {
   const { run, setting } = evidence;
   if (!run || unfinished.length === 0 || setting.expected === 0) return "";
+  // The arms of `hmm loop` are its conditions, and `hmm run` can add none.
+  if (run.books.get("loop")?.courses.size) return "";
   return `To finish, with the same endpoint as before:\n  ${commandFor(run, unfinished)}`;
 }
 

@@ -88,6 +88,18 @@ test("on ClassEval, the hidden tests show regressions and refute a weak verifica
   ]);
 });
 
+test("on a benchmark, a grammar for code holds the Developer alone", async () => {
+  const home = scratch();
+  writeFileSync(join(home, "actor.yaml"), "dialect: text\ngrammar: true\nthinks: false\n");
+  const roleOf = ({ messages }) => /Planner|QA/.exec(messages[0].content)?.[0] ?? "Developer";
+  const replies = { Planner: "TODO R1: all", QA: "FAIL R1", Developer: `\`\`\`python\n${RIGHT}\`\`\`\nCHECK\nDONE` };
+  const server = await startServer((request) => replies[roleOf(request)]);
+  const actor = ["--actor", "./actor.yaml", "--base-url", server.url, "--model", "scripted", "--arm", "chisel"];
+  expect((await hmm(home, ["loop", ...onAdditions(1)(home), ...actor, "--loops", "1"])).exitCode).toBe(0);
+  const held = new Set(server.requests.map((request) => `${roleOf(request)} ${"grammar" in request}`));
+  expect([...held]).toEqual(["Planner false", "Developer true", "QA false"]);
+});
+
 test.for([
   [
     "a check from another commit",

@@ -1,7 +1,10 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
+import { textOf } from "../../src/actor/content.js";
+import { readHost } from "../../src/hosts/file.js";
 import { hmm } from "../support/cli.js";
+import { startServer } from "../support/server.js";
 import { BROKEN_CART, CART, CHECKS, looping, MONEY, promptOf, put, run, shop, states, write } from "./support.js";
 
 const FIRST = [write("shop/cart.py", CART), "Done."];
@@ -70,23 +73,42 @@ test("the Planner can read, and its writes are refused", async () => {
     .at(-1)
     .messages.filter(({ role }) => role === "tool");
   expect(results.map(({ content }) => content)).toEqual([
-    ...tries.map(() => expect.stringMatching(/Read-only file system[^]*exit code 1/)),
+    ...tries.map(() => expect.stringMatching(/Read-only file system.*exit code 1/s)),
     expect.stringContaining("NotImplementedError"),
   ]);
   expect(project.git("diff", "main", "hmm-loop")).toBe("");
 });
 
-test("the real pi is the Developer, and is held to the other roles too", async () => {
-  const project = shop();
-  const Planner = [[write("shop/cart.py", "# planned\n"), "TODO R1: all"]];
-  const { start, asked, audited } = await looping(project, { Planner, Developer: [WHOLE] });
-  const { exitCode, stderr } = await start("--host", "pi");
-  expect([exitCode, stderr]).toEqual([0, expect.stringContaining("2 of 2 verified")]);
-  expect(JSON.stringify(asked("Developer")[0].messages[0])).toContain("inside pi");
-  expect(asked("Planner")[1].messages.at(-1).content).toContain("EROFS");
-  expect(project.git("diff", "--name-only", "main", "hmm-loop")).toBe("shop/cart.py\nshop/money.py");
-  await audited();
-}, 300_000);
+test.each(process.env.HMM_TEST_HOSTS?.split(",") ?? ["pi", "codex"])(
+  "the real %s is the Developer, and is held to the other roles too",
+  async (host) => {
+    const project = shop();
+    const Planner = [[write("shop/cart.py", "# planned\n"), "TODO R1: all"]];
+    const { start, asked, audited } = await looping(project, { Planner, Developer: [WHOLE] });
+    const { exitCode, stderr } = await start("--host", host);
+    expect([exitCode, stderr]).toEqual([0, expect.stringContaining("2 of 2 verified")]);
+    expect(textOf(asked("Developer")[0].messages[0].content)).toMatch(readHost(host).recognize);
+    expect(JSON.stringify(asked("Planner")[1].messages.at(-1))).toMatch(/read-only file system/i);
+    expect(project.git("diff", "--name-only", "main", "hmm-loop")).toBe("shop/cart.py\nshop/money.py");
+    await audited();
+  },
+  300_000,
+);
+
+test.for(["direct", "lean", "chisel"])("in the text dialect, %s holds no role to a grammar", async (arm) => {
+  const { home, dir } = shop({ "shop/money.py": MONEY });
+  put(home, { "actor.yaml": "dialect: text\ngrammar: true\nthinks: false\n" });
+  const replies = {
+    Planner: ["TODO R1: all\nDONE"],
+    Developer: [`\`\`\`python\n${CART}\`\`\`\nDONE`, "DONE"],
+    QA: [CHECKS.map((check) => `RUN ${check}`).join("\n"), "PASS R1 R2\nDONE"],
+  };
+  const server = await startServer(({ messages }) => replies[/Planner|Developer|QA/.exec(messages[0].content)].shift());
+  const actor = ["--actor", join(home, "actor.yaml"), "--base-url", server.url, "--model", "scripted"];
+  const flags = ["--spec", join(dir, "SPEC.md"), "--dir", dir, "--file", "shop/cart.py", "--arm", arm];
+  expect(await hmm(home, ["loop", ...flags, ...actor])).toMatchObject({ exitCode: 0 });
+  expect(server.requests.filter(({ grammar }) => grammar)).toEqual([]);
+});
 
 test("under chisel each role's graph saves calls, with certificates that pass the audit", async () => {
   const done = (message) => ({ tool: "done", args: { message } });
@@ -107,7 +129,7 @@ test("output that breaks a role's format is asked for once more, and paid for", 
   });
   expect((await start()).exitCode).toBe(0);
   expect(events("turn").map(({ role }) => role)).toEqual(["planner", "planner", "developer", "qa", "qa"]);
-  expect(note(1, "plan.md")).toMatch(/gave no plan[^]*TODO R1 `cart.total`/);
+  expect(note(1, "plan.md")).toMatch(/gave no plan.*TODO R1 `cart.total`/s);
   await audited();
 });
 
@@ -130,7 +152,7 @@ test("it stops at the loops, on a stall and at the budget, and goes on when the 
 });
 
 test("after a kill in any role it resumes, and pays for no finished turn twice", async () => {
-  let child;
+  let child = null;
   const kill = () => {
     child.kill("SIGKILL");
     return { raw: () => {} };
@@ -159,6 +181,32 @@ test("after a kill in any role it resumes, and pays for no finished turn twice",
   expect((await audited()).arms.loop.unknown_requests).toBe(3);
 });
 
+test("the Planner's copy is closed to other users, and removed afterwards", async () => {
+  let [outer, mode] = ["", 0];
+  const look = ({ messages }) => {
+    outer = dirname(messages.at(-1).content);
+    mode = statSync(outer).mode & 0o777;
+    return "TODO R1: all";
+  };
+  await (await looping(shop(), { Planner: [[run("pwd"), look]] })).start("--loops", "1");
+  expect([mode, existsSync(outer)]).toEqual([0o700, false]);
+});
+
+test("a verified run that the checkout has outgrown says so, and costs nothing", async () => {
+  const project = shop();
+  const { start, server } = await looping(project, { Developer: [WHOLE] });
+  await start();
+  const { calls } = server.books;
+  project.git("merge", "hmm-loop");
+  expect((await start()).stderr).toBe(`Resuming ${project.out}.`);
+  project.git("commit", "-qm", "Mine", "--allow-empty");
+  expect([(await start()).stderr, server.books.calls]).toEqual([expect.stringContaining("lacks your newer"), calls]);
+  expect(await hmm(project.home, ["gates"])).toMatchObject({
+    exitCode: 1,
+    stdout: expect.not.stringContaining("hmm run"),
+  });
+});
+
 test("a mount brings what git lacks, and the run adds nothing to the checkout", async () => {
   const project = shop();
   put(project.dir, { "vendor/prices.py": CART });
@@ -179,6 +227,7 @@ test.for([
   [["--arm", "native", "chisel"], /single name/],
   [["--dialect", "text"], /name it with --file/],
   [["--dir", "."], /has no git commit/],
+  [["--dir", "nowhere"], /nowhere is not a folder/],
   [["--spec", "shop/shop/__init__.py"], /asks for nothing/],
   [["--bench", "starter"], /cannot be used with/],
 ])("%j is refused before any call", async ([flags, message]) => {

@@ -56,7 +56,8 @@ export function shop(files = {}) {
 export const run = (command, then) => ({ tool: "run", args: { command, then } });
 export const write = (path, content, then) => ({ tool: "write_file", args: { path, content, then } });
 export const roleOf = ({ messages }) => /You are (?:the )?(Planner|Developer|QA)/.exec(promptOf({ messages }))?.[1];
-export const promptOf = ({ messages }) => textOf(messages.find(({ role }) => role === "user").content);
+export const promptOf = ({ messages }) =>
+  messages.flatMap(({ role, content }) => (role === "user" ? [textOf(content)] : [])).join("\n");
 
 const DEFAULTS = {
   Planner: [["TODO R1: go on\nKEEP all\nACCEPT it works"]],
@@ -66,7 +67,7 @@ const DEFAULTS = {
 
 /**
  * A scripted actor. Each role has a list of turns, of which the last repeats. A turn is its actions, one to a reply,
- * and then its last words. Under pi, the actions go to pi's tools.
+ * and then its last words. Under an outside host, the actions go to that host's tools.
  */
 export function team(turns) {
   const begun = { Planner: 0, Developer: 0, QA: 0 };
@@ -78,9 +79,22 @@ export function team(turns) {
     const next = own[Math.min(begun[role], own.length) - 1][step];
     if (typeof next === "function") return next(request);
     if (!next.tool) return next;
-    const pi = request.tools.some((tool) => tool.function.name === "bash");
-    return { calls: [{ name: pi ? { run: "bash", write_file: "write" }[next.tool] : next.tool, args: next.args }] };
+    const tools = request.tools.map((tool) => tool.function);
+    return {
+      calls: [
+        tools.some(({ name }) => name === next.tool) ? { name: next.tool, args: next.args } : asOneOf(tools, next),
+      ],
+    };
   };
+}
+
+function asOneOf(tools, { args: { command, path, content } }) {
+  const [shell, writer] = [/^(bash|exec_command|run_shell_command)$/, /^write$/].map((pattern) =>
+    tools.find(({ name }) => pattern.test(name)),
+  );
+  const [{ name, parameters }, ...values] =
+    writer && !command ? [writer, path, content] : [shell, command ?? `cat > ${path} <<'EOF'\n${content}EOF`, "Run"];
+  return { name, args: Object.fromEntries(parameters.required.map((key, at) => [key, values[at]])) };
 }
 
 /** `start(...flags)` runs `hmm loop` on the project, always in front of the same scripted server. */
