@@ -4,7 +4,7 @@ import type { EventOf } from "../ledger/events.js";
 import { stop } from "../run/halt.js";
 import type { State } from "./diary.js";
 import { UNTRIED } from "./issues.js";
-import { publish, readTree } from "./repository.js";
+import { NO_TREE, publish, readTree } from "./repository.js";
 import { assure, develop, plan } from "./roles.js";
 import { bestOf, reasonToStop } from "./stop.js";
 import type { Episode, Rig } from "./types.js";
@@ -15,6 +15,7 @@ export async function runEpisode(episode: Episode, rig: Rig): Promise<Ending | H
   const started = performance.now();
   const withRoles = diary.id.arm === "loop";
   let state = diary.state() ?? (await begin(episode, withRoles));
+  let tree = NO_TREE;
   diary.open();
   for (let spent = -1; ; ) {
     if (state.branch) await publish(subject.repository, state.branch, state.commit);
@@ -26,7 +27,8 @@ export async function runEpisode(episode: Episode, rig: Rig): Promise<Ending | H
     spent = diary.tokens;
     const role = !withRoles ? develop : !state.plan ? plan : state.built ? assure : develop;
     const loop = diary.snapshots.length + 1;
-    const result = await role({ episode, rig, loop, state, tree: await readTree(subject.repository, state.commit) });
+    if (tree.commit !== state.commit) tree = await readTree(subject.repository, state.commit);
+    const result = await role({ episode, rig, loop, state, tree });
     if (result && "kind" in result) return result;
     if (result) state = role === assure || !withRoles ? endLoop(episode, loop, result) : checkpoint(episode, result);
   }
