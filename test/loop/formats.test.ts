@@ -22,6 +22,7 @@ test("all that a specification says is a requirement, unless check boxes say whi
   expect(specOf(`${text}\n- [ ] one\n- [x] two\n- not this\n`).requirements).toEqual(["one", "two"]);
   expect(specOf("It has this form:\n\n    f(x) = 1\n").requirements).toEqual(["It has this form:"]);
   expect(() => specOf("- a\n".repeat(201))).toThrow(/more than 200 requirements/);
+  expect(() => specOf("a".repeat(50_000))).toThrow(/more than 48 KiB/);
 });
 
 test("a plan and a report are read however a model dresses their lines", () => {

@@ -1,3 +1,4 @@
+import { on } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -5,7 +6,7 @@ import { textOf } from "../../src/actor/content.js";
 import { readHost } from "../../src/hosts/file.js";
 import { hmm } from "../support/cli.js";
 import { startServer } from "../support/server.js";
-import { BROKEN_CART, CART, CHECKS, looping, MONEY, promptOf, put, run, shop, states, write } from "./support.js";
+import { BROKEN_CART, CART, CHECKS, looping, MONEY, promptOf, put, run, SPEC, shop, states, write } from "./support.js";
 
 const FIRST = [write("shop/cart.py", CART), "Done."];
 const WHOLE = [write("shop/cart.py", CART), write("shop/money.py", MONEY), "Done."];
@@ -179,6 +180,37 @@ test("after a kill in any role it resumes, and pays for no finished turn twice",
   ).toBe("planner,planner,developer,developer,qa,qa");
   expect(project.git("log", "--format=", "--name-only", "main..hmm-loop")).toBe("shop/cart.py\nshop/money.py");
   expect((await audited()).arms.loop.unknown_requests).toBe(3);
+});
+
+test("Ctrl-C lets the turn finish, and the same command takes the next", async () => {
+  let child = null;
+  const interrupt = async () => {
+    child.kill("SIGINT");
+    for await (const [text] of on(child.stderr, "data")) if (/Ctrl-C/.test(text)) return "Done.";
+  };
+  const { start, events, audited } = await looping(shop(), { Developer: [[...WHOLE.slice(0, 2), interrupt]] });
+  child = start();
+  expect(await child).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("The same command resumes") });
+  expect((await start()).exitCode).toBe(0);
+  expect(events("turn").map(({ role }) => role)).toEqual(["planner", "developer", "qa"]);
+  await audited();
+});
+
+test("a changed specification starts a run and a branch of its own, and too large a project is refused", async () => {
+  const { dir, git, home } = shop();
+  const { actor, server } = await looping({}, { Developer: [WHOLE] });
+  const start = (spec) => {
+    put(home, { "SPEC.md": spec });
+    return hmm(home, ["loop", "--spec", "SPEC.md", "--dir", dir, ...actor]);
+  };
+  await start(SPEC);
+  expect((await start(`\ufeff${SPEC.replaceAll("\n", "\r\n")}`)).stderr).toMatch(/^Resuming/);
+  expect((await start(SPEC.replace("euros", "EUR"))).stdout).toContain("Branch: hmm-loop-2");
+  const { calls } = server.books;
+  put(dir, { big: Buffer.alloc(2 ** 25) });
+  git("add", ".");
+  git("commit", "-qm", "Grow");
+  expect([(await start("- more")).stderr, server.books.calls]).toEqual([expect.stringContaining("32 MiB"), calls]);
 });
 
 test("the Planner's copy is closed to other users, and removed afterwards", async () => {
