@@ -6,7 +6,7 @@ import { remark } from "../report/text.js";
 const program = new Command("hmm")
   .description("Does a change to an agent harness save tokens without losing quality, and against what?")
   .version(VERSION)
-  .configureOutput({ outputError: (text) => remark(text.trim().replaceAll("\n", " ")) })
+  .configureOutput({ outputError: (text) => complain(text.trim().replaceAll("\n", " ")) })
   .exitOverride();
 
 // A reader that has had enough, as `head` has, is no fault.
@@ -37,7 +37,12 @@ for (const { register } of await Promise.all(COMMANDS.map((name) => import(`./${
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof UsageError) remark(`error: ${error.message}`);
+  if (error instanceof UsageError) complain(`error: ${error.message}`);
   else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
+}
+
+/** A mistyped flag or setting is quoted, perhaps cut short, and a queue's address may hold its password. */
+function complain(text: string): void {
+  remark(text.replace(/(rediss?:\/\/)\S*(@|\.\.\.)/g, "$1***$2"));
 }

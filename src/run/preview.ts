@@ -30,7 +30,7 @@ export async function preview(prepared: Prepared, queue?: string): Promise<strin
       `${benchmark}, ${split} split, ${tasks.length} of its ${counted(tasksOf(partition, split).length, "task")}`,
     ],
     shard && ["shard", `${shard.index} of ${shard.count}, with ${counted(own.length, "task")}`],
-    ["tasks", own.slice(0, SHOWN_TASKS).join(", ") + (own.length > SHOWN_TASKS ? ", ..." : "")],
+    own.length > 0 && ["tasks", own.slice(0, SHOWN_TASKS).join(", ") + (own.length > SHOWN_TASKS ? ", ..." : "")],
     ["arms", arms.map(({ name }) => name).join(", ") + (repeats > 1 ? `, with ${repeats} repeats` : "")],
     ["actor", `${actor.model} ${place}, ${actor.dialect} dialect, up to ${whole(profile.max_tokens)} tokens a reply`],
     ["host", `${host.name}, up to ${counted(limits.steps, "step")} an episode, sandbox ${settings.sandbox}`],

@@ -1,8 +1,10 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseQueue } from "../../src/cluster/address.js";
 import { connect } from "../../src/cluster/redis.js";
+import { hmm, scratch } from "../support/cli.js";
 import { setUpQueue } from "./support.js";
 
 test("any password that is percent-encoded arrives whole, and is not shown", () => {
@@ -23,6 +25,17 @@ test.each(["", "host:6379", "http://:hunter2@host", "redis://:hunter/2@host", "r
     );
   },
 );
+
+test("an error that quotes a mistyped flag or setting hides the password", async () => {
+  const dir = scratch();
+  const url = `redis://:${"hunter2".repeat(10)}@host`;
+  writeFileSync(join(dir, "list.yaml"), `queue: ["${url}"]\n`);
+  for (const flag of [`--queu=${url}`, "--config=list.yaml"]) {
+    const { stderr } = await hmm(dir, ["worker", flag]);
+    expect(stderr).toContain("redis://***");
+    expect(stderr).not.toContain("hunter");
+  }
+});
 
 test("a queue that cannot be used gets one line and exit 2, without the password", async () => {
   const rig = await setUpQueue({ password: "right" });

@@ -139,8 +139,11 @@ test("a run stops when its last worker has stopped for an outage", async () => {
 test("a task that the server always refuses is left over, and the others settle", async () => {
   const rig = await setUpQueue();
   rig.script = (body) => (JSON.stringify(body).includes("task 1.") ? { status: 400, error: "filtered" } : coder(body));
-  rig.worker();
-  const { exitCode, stderr } = await rig.coordinate();
+  // Both sides are users with no more than the rights that the manual names.
+  await rig.redis.ask((client) => client.acl("SETUSER", "hmm", "on", ">pw", "~hmm:*", "&hmm:*", "+@all"));
+  const queue = ["--queue", rig.redis.url.replace("//", "//hmm:pw@")];
+  rig.worker(queue);
+  const { exitCode, stderr } = await rig.coordinate(...queue);
   expect([exitCode, stderr]).toEqual([
     1,
     expect.stringMatching(/Stopped at 9 of 12 .*only \S*add-1 could not .*filtered/),
