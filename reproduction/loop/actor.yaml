@@ -1,0 +1,2 @@
+extends: smol
+max_tokens: 384
