@@ -1,8 +1,21 @@
 # Tasks by their number in ClassEval (Du et al. 2023).
 left_out: [
-    28, 30, 34, 38, 44, 45, 51, 52, 57, 59, 69, 93, # need other packages
+    28,
+    30,
+    34,
+    38,
+    44,
+    45,
+    51,
+    52,
+    57,
+    59,
+    69,
+    93, # need other packages
     48, # needs DNS
-    17, 50, 58, # the date, the user or chance decides
+    17,
+    50,
+    58, # the date, the user or chance decides
   ]
 
 # Methods whose docstring example is not Python, or is one that the reference fails. check.py leaves these out.
@@ -44,7 +57,16 @@ wrong_examples:
   84: [read_file_as_json, read_file, process_file]
   85: [get_target_temperature, set_target_temperature, set_mode]
   86: [make_move, check_winner, is_board_full]
-  87: [get_current_time, get_current_date, add_seconds, string_to_datetime, datetime_to_string, get_minutes, get_format_time]
+  87:
+    [
+      get_current_time,
+      get_current_date,
+      add_seconds,
+      string_to_datetime,
+      datetime_to_string,
+      get_minutes,
+      get_format_time,
+    ]
   88: [factorial, taylor, sin, tan]
   89: [answer, evaluate_expression]
   92: [search_user_by_username, validate_user_login]

@@ -8,7 +8,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { table } from "../dist/report/table.js";
+import { table } from "../dist/terminal/table.js";
 import { writeRun } from "../test/evidence/fixture.js";
 
 const BIN = fileURLToPath(new URL("../bin/hmm.js", import.meta.url));

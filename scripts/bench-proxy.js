@@ -16,7 +16,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
 import { request } from "undici";
-import { table } from "../dist/report/table.js";
+import { table } from "../dist/terminal/table.js";
 
 const { values } = parseArgs({ options: { rounds: { type: "string", default: "1000" }, portkey: { type: "string" } } });
 const ROUNDS = Number(values.rounds);

@@ -5,7 +5,7 @@
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { table } from "../dist/report/table.js";
+import { table } from "../dist/terminal/table.js";
 import { startRedis } from "../test/support/redis.js";
 import { startEndpoint } from "./bench/endpoint.js";
 import { describeMachine, median, startHmm } from "./bench/measure.js";

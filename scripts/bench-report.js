@@ -9,7 +9,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import seedrandom from "seedrandom";
 import { findChromium } from "../dist/bench/miniwob/chromium.js";
-import { table } from "../dist/report/table.js";
+import { table } from "../dist/terminal/table.js";
 import { writeRun } from "../test/evidence/fixture.js";
 
 const BIN = fileURLToPath(new URL("../bin/hmm.js", import.meta.url));

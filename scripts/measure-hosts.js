@@ -10,8 +10,8 @@ import { parseArgs } from "node:util";
 import { loadBenchmark } from "../dist/bench/load.js";
 import { writeAggregate } from "../dist/evidence/aggregate.js";
 import { verify } from "../dist/evidence/verify.js";
-import { table } from "../dist/report/table.js";
 import { run } from "../dist/run/run.js";
+import { table } from "../dist/terminal/table.js";
 import { startPlayback } from "./measure-hosts-endpoint.js";
 
 const ARMS = ["native", "cot-only", "chisel"];

@@ -13,9 +13,9 @@ import type { RunOptions } from "./run/settings.js";
 import { staleness } from "./run/stale.js";
 
 export type { ChatRequest, Message, Tool } from "./actor/types.js";
+export type { HostAdapter } from "./arms/adapter.js";
 export type { Arm, ArmContext, ArmModule, Step } from "./arms/types.js";
 export type { BenchmarkModule, Task, TaskEnvironment } from "./bench/own/module.js";
-export type { HostAdapter } from "./bench/types.js";
 export { UsageError } from "./config/errors.js";
 export type { GateName } from "./evidence/gates/names.js";
 export type { Action, Receipt } from "./graph/types.js";

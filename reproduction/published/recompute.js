@@ -10,7 +10,7 @@ import { percent, savingOf } from "../../dist/evidence/numbers.js";
 import { renderBreakdown } from "../../dist/report/breakdown.js";
 import { renderComparison } from "../../dist/report/comparison.js";
 import { renderDecision } from "../../dist/report/gates.js";
-import { paragraphs, table } from "../../dist/report/table.js";
+import { paragraphs, table } from "../../dist/terminal/table.js";
 
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 const decision = await decide(here("mbpp.json"), { claims: here("claims.yaml"), require: GATES });

@@ -1,9 +1,9 @@
 import { isText, mapText, partsOf, textOf } from "../actor/content.js";
 import { actionOf } from "../actor/dialects/calls.js";
 import type { ChatRequest, Message, PastReply } from "../actor/types.js";
-import type { HostAdapter } from "../bench/types.js";
 import { canonical } from "../config/hash.js";
 import { fill } from "../config/template.js";
+import type { HostAdapter } from "./adapter.js";
 import { type Progress, stumbled } from "./progress.js";
 import type { Economies, Prompts, Scene } from "./settings.js";
 

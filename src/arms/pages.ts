@@ -1,7 +1,7 @@
-import type { PageAdapter } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
 import { fingerprint } from "../config/hash.js";
 import type { Action } from "../graph/types.js";
+import type { PageAdapter } from "./adapter.js";
 import type { ArmSettings } from "./settings.js";
 
 /** The arm's settings with its prompts for pages in place of those for code. */

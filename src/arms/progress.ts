@@ -1,4 +1,4 @@
-import type { HostAdapter } from "../bench/types.js";
+import type { Vocabulary } from "../actor/dialects/types.js";
 import { fingerprint } from "../config/hash.js";
 import type { Action } from "../graph/types.js";
 import type { Completed } from "./steps.js";
@@ -51,7 +51,7 @@ export function stumbled({ latest }: Progress): boolean {
 }
 
 /** The actions would only bring back files that have failed the check, or do again what has just been done. */
-export function repeats(progress: Progress, actions: readonly Action[], adapter: HostAdapter): boolean {
+export function repeats(progress: Progress, actions: readonly Action[], adapter: Vocabulary): boolean {
   const files = { ...progress.files };
   let checks = false;
   for (const action of actions) {

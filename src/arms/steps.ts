@@ -1,6 +1,6 @@
 import { actionOf, callOf } from "../actor/dialects/calls.js";
+import type { Effect, Vocabulary } from "../actor/dialects/types.js";
 import type { AssistantMessage, Tool } from "../actor/types.js";
-import type { Effect, HostAdapter } from "../bench/types.js";
 import type { Action, Receipt } from "../graph/types.js";
 import type { EventOf } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
@@ -22,11 +22,11 @@ export interface Released {
 /** Numbers the actions that are released to the host, and records the receipts that come back. */
 export class Steps {
   readonly #journal: Journal;
-  readonly #adapter: HostAdapter;
+  readonly #adapter: Vocabulary;
   readonly #ids = new Set<string>();
   readonly #pending = new Map<string, { number: number; action: Action; declared: boolean }>();
 
-  constructor(journal: Journal, adapter: HostAdapter) {
+  constructor(journal: Journal, adapter: Vocabulary) {
     this.#journal = journal;
     this.#adapter = adapter;
   }

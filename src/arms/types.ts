@@ -1,10 +1,10 @@
 import type { Meter } from "../actor/meter.js";
 import type { AssistantMessage, ChatRequest, Halt } from "../actor/types.js";
-import type { HostAdapter } from "../bench/types.js";
 import type { Receipt } from "../graph/types.js";
 import type { Units } from "../graph/view.js";
 import type { Outcome } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
+import type { HostAdapter } from "./adapter.js";
 
 /** Stands between the host and the actor for the length of one episode. */
 export interface Arm {

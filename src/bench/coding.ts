@@ -1,10 +1,11 @@
 import { posix } from "node:path";
+import type { Effect } from "../actor/dialects/types.js";
 import type { Tool } from "../actor/types.js";
 import type { Action, Receipt } from "../graph/types.js";
 import type { Score } from "../ledger/events.js";
 import { describeLimit } from "../sandbox/limits.js";
 import type { Limits, Outcome, Sandbox } from "../sandbox/types.js";
-import type { Benchmark, Effect, Environment } from "./types.js";
+import type { Benchmark, Environment } from "./types.js";
 
 /** File contents by path. */
 export type Files = Readonly<Record<string, string>>;

@@ -5,7 +5,7 @@ import { download, downloadWheel } from "../config/download.js";
 import { messageOf, UsageError } from "../config/errors.js";
 import { sha256 } from "../config/hash.js";
 import { cached } from "../config/paths.js";
-import { remark } from "../report/text.js";
+import { remark } from "../terminal/text.js";
 
 /** It comes from the address of its folder or, for a wheel, from whichever index the user's pip is set to. */
 export type Dataset = { readonly file: string; readonly sha256: string; readonly credit: string } & (

@@ -1,12 +1,10 @@
-import type { AssistantMessage, ChatRequest, Content, Tool } from "../actor/types.js";
-import type { Progress } from "../arms/progress.js";
-import type { Economies } from "../arms/settings.js";
+import type { Content, Tool } from "../actor/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { Action, Receipt } from "../graph/types.js";
-import type { Units, View } from "../graph/view.js";
-import type { Limits } from "../hosts/limits.js";
 import type { Score } from "../ledger/events.js";
 import type { Partition } from "../ledger/manifest.js";
 import type { Sandbox, SandboxMode } from "../sandbox/types.js";
+import type { Limits } from "./limits.js";
 
 export interface Benchmark {
   readonly name: string;
@@ -64,35 +62,3 @@ export interface Environment {
   score(): Promise<Score>;
   close(): Promise<void>;
 }
-
-/** What an arm may know about a host's actions. */
-export interface HostAdapter {
-  effectOf(action: Action): Effect;
-  /** The declared check. Without one, the economies that need it are off. */
-  readonly check: Action | null;
-  /** The file that a bare code block is written to. */
-  readonly answerFile: string;
-  /** Applies the economies that take knowledge of this host, before any other. With all off it changes nothing. */
-  economize?(request: ChatRequest, economies: Economies, progress: Progress): ChatRequest;
-  /** Turns a reply to an economized request into one in the host's own tools. */
-  restore?(message: AssistantMessage): AssistantMessage;
-  /** Present where the actions work a web page. */
-  readonly page?: PageAdapter;
-}
-
-export interface PageAdapter {
-  readonly observe: "screenshot" | "text";
-  /** The view in the host's latest request. */
-  shown(): View;
-  calibrate(optics: Optics): void;
-}
-
-/** How screenshots are taken, and how actions point into them. */
-export interface Optics {
-  /** Image pixels to a page pixel. */
-  readonly scale: number;
-  readonly units: Units;
-}
-
-/** `other` is a possible write to any file. */
-export type Effect = { readonly kind: "write"; readonly path: string } | { readonly kind: "check" | "other" };

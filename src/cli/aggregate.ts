@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import type { Command } from "commander";
-import { print, remark } from "../report/text.js";
+import { print, remark } from "../terminal/text.js";
 
 export function register(program: Command): void {
   program
@@ -21,7 +21,7 @@ async function aggregate(given: string[], { json, out }: { json?: boolean; out?:
   const { renderBreakdown } = await import("../report/breakdown.js");
   const { renderComparison } = await import("../report/comparison.js");
   const { announceLatest } = await import("../report/latest.js");
-  const { paragraphs } = await import("../report/table.js");
+  const { paragraphs } = await import("../terminal/table.js");
   const paths = await withShardsMerged(given.length > 0 ? given : [announceLatest()], out);
   for (const [index, path] of paths.entries()) {
     const isRun = statSync(path, { throwIfNoEntry: false })?.isDirectory();

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { EXIT_CODES } from "../report/exit.js";
-import { print } from "../report/text.js";
+import { print } from "../terminal/text.js";
 
 interface Options {
   minSaving: number;

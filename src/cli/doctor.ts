@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { print, printStatuses } from "../report/text.js";
+import { print, printStatuses } from "../terminal/text.js";
 import { type RunFlags, runOptions, withSetupFlags } from "./run-flags.js";
 
 export function register(program: Command): void {

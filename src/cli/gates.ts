@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { GATES, type GateName } from "../evidence/gates/names.js";
 import { EXIT_CODES } from "../report/exit.js";
-import { print, printStatuses } from "../report/text.js";
+import { print, printStatuses } from "../terminal/text.js";
 
 interface Options {
   json?: boolean;

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { showProgress } from "../report/progress.js";
-import { print } from "../report/text.js";
+import { showProgress } from "../terminal/progress.js";
+import { print } from "../terminal/text.js";
 import { onInterrupt, reportHalt } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { type RunFlags, runOptions, withSetupFlags } from "./run-flags.js";

@@ -1,7 +1,7 @@
 import type { Halt } from "../actor/types.js";
 import { UsageError } from "../config/errors.js";
-import { remark } from "../report/text.js";
 import type { Interrupts } from "../run/halt.js";
+import { remark } from "../terminal/text.js";
 
 /** The first Ctrl-C lets the work under way finish. A second one, or SIGTERM, abandons it. A third ends hmm at once. */
 export function onInterrupt(note: (text: string) => void): Interrupts {

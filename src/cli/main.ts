@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { UsageError } from "../config/errors.js";
 import { VERSION } from "../config/version.js";
-import { remark } from "../report/text.js";
+import { remark } from "../terminal/text.js";
 
 const program = new Command("hmm")
   .description("Does a change to an agent harness save tokens without losing quality, and against what?")

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { paragraphs, table } from "../report/table.js";
-import { print } from "../report/text.js";
+import { paragraphs, table } from "../terminal/table.js";
+import { print } from "../terminal/text.js";
 
 interface Flags {
   readonly bench: string;

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { type Command, InvalidArgumentError } from "commander";
 import type { ProxyOptions } from "../proxy/proxy.js";
-import { print, remark } from "../report/text.js";
+import { print, remark } from "../terminal/text.js";
 import { onInterrupt } from "./interrupt.js";
 
 export function register(program: Command): void {

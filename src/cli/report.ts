@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { FORMATS } from "../report/formats.js";
 import type { ReportOptions } from "../report/report.js";
-import { print, remark } from "../report/text.js";
+import { print, remark } from "../terminal/text.js";
 
 const EXAMPLES = `
 Example:

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import { showProgress } from "../report/progress.js";
-import { print, remark } from "../report/text.js";
 import type { RunOptions } from "../run/settings.js";
+import { showProgress } from "../terminal/progress.js";
+import { print, remark } from "../terminal/text.js";
 import { onInterrupt, reportHalt } from "./interrupt.js";
 import { type RunFlags, runOptions, withRunFlags } from "./run-flags.js";
 

@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
-import { showProgress } from "../report/progress.js";
-import { print } from "../report/text.js";
+import { showProgress } from "../terminal/progress.js";
+import { print } from "../terminal/text.js";
 import { positiveInteger } from "./options.js";
 
 interface Flags {
@@ -24,8 +24,8 @@ export function register(program: Command): void {
     .addHelpText("after", "\nExample:\n  hmm score --bench humaneval samples.jsonl --out results.jsonl")
     .action(async (file: string, flags: Flags) => {
       const [{ scoreFile }, { renderSummary }] = await Promise.all([
-        import("../score/score.js"),
-        import("../score/summary.js"),
+        import("../samples/score.js"),
+        import("../samples/summary.js"),
       ]);
       const progress = showProgress();
       const onProgress = (done: number, total: number | null): void => {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { print } from "../report/text.js";
+import { print } from "../terminal/text.js";
 
 export function register(program: Command): void {
   program

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
 import { UsageError } from "../config/errors.js";
-import { showProgress } from "../report/progress.js";
-import { remark } from "../report/text.js";
+import { showProgress } from "../terminal/progress.js";
+import { remark } from "../terminal/text.js";
 import { onInterrupt } from "./interrupt.js";
 import { positiveInteger } from "./options.js";
 import { type RunFlags, runOptions, withSetupFlags } from "./run-flags.js";

@@ -7,9 +7,9 @@ import type { Event, EventOf } from "../ledger/events.js";
 import { readManifest, tasksOf } from "../ledger/manifest.js";
 import { chainsOf, readChain } from "../ledger/reader.js";
 import { readTranscript } from "../ledger/transcripts.js";
-import { duration } from "../report/progress.js";
 import { run } from "../run/run.js";
 import type { RunSettings } from "../run/settings.js";
+import { duration } from "../terminal/progress.js";
 
 const TASKS = 5;
 

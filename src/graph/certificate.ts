@@ -13,7 +13,7 @@ export function graphHash({ call, root, nodes }: Pick<EventOf<"graph">, "call" |
   return fingerprint({ call, root, nodes });
 }
 
-export function receiptHash({ action, exit, output, partial, view }: EventOf<"receipt">): string {
+function receiptHash({ action, exit, output, partial, view }: EventOf<"receipt">): string {
   return fingerprint({ action, exit, output, partial, view });
 }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
-import type { Effect, HostAdapter } from "../bench/types.js";
+import type { Effect } from "../actor/dialects/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { Action } from "../graph/types.js";
 import { fewTools, restoreCalls } from "./few-tools.js";
 import type { HostFile } from "./file.js";

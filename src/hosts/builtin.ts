@@ -2,9 +2,9 @@ import { joinTurns } from "../actor/content.js";
 import { actionOf, UNPARSED } from "../actor/dialects/calls.js";
 import type { Halt, Message, ToolCall } from "../actor/types.js";
 import type { Arm, Ending } from "../arms/types.js";
+import type { Limits } from "../bench/limits.js";
 import type { Environment } from "../bench/types.js";
 import type { Receipt } from "../graph/types.js";
-import type { Limits } from "./limits.js";
 
 /** An ordinary agent loop. It keeps the whole history, and cannot tell a stored answer from a fresh one. */
 export async function runBuiltin(

@@ -4,7 +4,7 @@ import { parseJson } from "../actor/reply.js";
 import type { AssistantMessage, ChatRequest, Tool } from "../actor/types.js";
 import { isRecord } from "../config/objects.js";
 
-export const OTHER_TOOL = "hmm_other_tool";
+const OTHER_TOOL = "hmm_other_tool";
 
 /**
  * Folds the rare tools that the conversation has not used into one, which lists their names and required arguments.

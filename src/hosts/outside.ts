@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { isCodingBenchmark } from "../bench/coding.js";
 import { UsageError } from "../config/errors.js";
 import { fingerprint } from "../config/hash.js";
-import { listen } from "../proxy/wire/server.js";
+import { listen } from "../wire/server.js";
 import { readHost } from "./file.js";
 import { playOutside } from "./play.js";
 import { findProgram } from "./program.js";

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { posix } from "node:path";
 import type { Halt } from "../actor/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { Arm, Ending } from "../arms/types.js";
-import type { Environment, HostAdapter } from "../bench/types.js";
+import type { Environment } from "../bench/types.js";
 import { fill } from "../config/template.js";
-import type { Server } from "../proxy/wire/server.js";
 import type { Outcome } from "../sandbox/types.js";
+import type { Server } from "../wire/server.js";
 import { adapterOf, type Task } from "./adapter.js";
 import type { HostFile } from "./file.js";
 import type { Program } from "./program.js";

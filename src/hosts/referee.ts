@@ -1,10 +1,10 @@
 import { NO_TOKENS } from "../actor/reply.js";
 import type { AssistantMessage, ChatRequest, Halt } from "../actor/types.js";
 import type { Ending } from "../arms/types.js";
-import { isStep } from "../proxy/wire/chat.js";
-import { ApiError } from "../proxy/wire/errors.js";
-import type { Exchange } from "../proxy/wire/types.js";
-import { keepAlive } from "../proxy/wire/writer.js";
+import { isStep } from "../wire/chat.js";
+import { ApiError } from "../wire/errors.js";
+import type { Exchange } from "../wire/types.js";
+import { keepAlive } from "../wire/writer.js";
 import { type Turn, withThinkingField } from "./turn.js";
 import type { PlayOptions } from "./types.js";
 

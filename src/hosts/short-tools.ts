@@ -1,6 +1,6 @@
 import type { Tool } from "../actor/types.js";
 import { isRecord } from "../config/objects.js";
-import { FREE_TEXT } from "../proxy/wire/responses-tools.js";
+import { FREE_TEXT } from "../wire/responses-tools.js";
 
 /** Keywords whose value maps names to schemas, and those whose value is a schema or a list of them. */
 const NAMED = ["properties", "patternProperties", "$defs", "definitions"];

@@ -1,9 +1,10 @@
 import type { Meter } from "../actor/meter.js";
 import type { Halt } from "../actor/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { Arm, Ending } from "../arms/types.js";
-import type { Benchmark, Environment, HostAdapter, Stage, StageOptions } from "../bench/types.js";
+import type { Limits } from "../bench/limits.js";
+import type { Benchmark, Environment, Stage, StageOptions } from "../bench/types.js";
 import type { SandboxMode } from "../sandbox/types.js";
-import type { Limits } from "./limits.js";
 
 /** The agent loop that asks the actor and runs its actions. */
 export interface Host {

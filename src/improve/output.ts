@@ -5,7 +5,7 @@ import { writeWhole } from "../config/files.js";
 import type { Development } from "../ledger/manifest.js";
 import type { Version } from "./types.js";
 
-export const IMPROVED = "improved";
+const IMPROVED = "improved";
 const CONTROL = `${IMPROVED}-cot-only`;
 
 /** Writes a version as a whole arm file, which `hmm run --arm` takes, and gives its path. */

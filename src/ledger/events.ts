@@ -9,7 +9,7 @@ const usage = z.object({ input: count, output: count, cached: count.nullable(), 
 /** `reward` is what a page paid, before its discount for time. Only 1 passes. */
 const score = z.object({ passed: count, total: z.int().positive(), reward: z.number().optional() });
 
-export const PURPOSES = ["act", "repair", "close", "select", "side"] as const;
+const PURPOSES = ["act", "repair", "close", "select", "side"] as const;
 export const OUTCOMES = [
   "done",
   "repair_budget",

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { writeWhole } from "../config/files.js";
-import { printable } from "../report/text.js";
+import { printable } from "../terminal/text.js";
 import { type Claim, type Plan, writePlan } from "./formats.js";
 import type { Issue } from "./issues.js";
 import type { Subject } from "./types.js";

@@ -3,7 +3,7 @@ import type { LoopFigures } from "../evidence/loop.js";
 import { counted, percent, whole } from "../evidence/numbers.js";
 import { describeSaving, describeShare, describeSuccess } from "../evidence/paired.js";
 import type { EventOf } from "../ledger/events.js";
-import { paragraphs, table } from "../report/table.js";
+import { paragraphs, table } from "../terminal/table.js";
 import type { ProjectResult } from "./project.js";
 import { bestOf, verifiedIn } from "./stop.js";
 

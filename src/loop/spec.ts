@@ -20,7 +20,7 @@ export function readSpec(path: string): { spec: string; requirements: string[] }
  * What a specification asks for, in its order. Where it has check boxes, they are its requirements. Otherwise every
  * list item, table row and paragraph is one, so that nothing in it can go unverified unnoticed.
  */
-export function requirementsOf(markdown: string): string[] {
+function requirementsOf(markdown: string): string[] {
   const blocks = lexer(markdown).filter(({ type }) => type !== "space");
   const boxes: string[] = [];
   walkTokens(blocks, (token) => {

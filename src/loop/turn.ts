@@ -1,8 +1,9 @@
 import { actionOf } from "../actor/dialects/calls.js";
 import { type Meter, openMeter } from "../actor/meter.js";
 import type { Halt, Message } from "../actor/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { Arm } from "../arms/types.js";
-import type { Environment, HostAdapter } from "../bench/types.js";
+import type { Environment } from "../bench/types.js";
 import { canonical } from "../config/hash.js";
 import { seedFor } from "../config/seeded.js";
 import type { Action } from "../graph/types.js";

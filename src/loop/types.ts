@@ -1,8 +1,8 @@
 import type { MeterOptions } from "../actor/meter.js";
 import type { Halt } from "../actor/types.js";
 import type { LoadedArm } from "../arms/load.js";
+import type { Limits } from "../bench/limits.js";
 import type { Environment } from "../bench/types.js";
-import type { Limits } from "../hosts/limits.js";
 import type { AttachedHost } from "../hosts/types.js";
 import type { EventOf, Grade } from "../ledger/events.js";
 import type { Interrupts } from "../run/halt.js";

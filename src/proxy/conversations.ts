@@ -1,9 +1,9 @@
 import { textOf } from "../actor/content.js";
 import type { ChatRequest, Message } from "../actor/types.js";
 import { sha256 } from "../config/hash.js";
+import { isStep } from "../wire/chat.js";
+import type { Exchange } from "../wire/types.js";
 import type { Episode } from "./episode.js";
-import { isStep } from "./wire/chat.js";
-import type { Exchange } from "./wire/types.js";
 
 /** Past this many turns that wait for a tool, the one that has waited longest is closed. It can go on as a new one. */
 export const MOST_WAITING = 1000;

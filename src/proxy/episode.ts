@@ -9,8 +9,8 @@ import type { HostFile } from "../hosts/file.js";
 import { Turn } from "../hosts/turn.js";
 import type { Outcome } from "../ledger/events.js";
 import type { Journal } from "../ledger/writer.js";
+import type { Exchange } from "../wire/types.js";
 import { Passage, type Route } from "./passage.js";
-import type { Exchange } from "./wire/types.js";
 
 /** An episode waits for the receipt of a tool call, has ended, or has failed to answer and may be asked again. */
 export type Standing = { readonly kind: "waiting"; readonly id: string } | { readonly kind: "failed" | "ended" };

@@ -5,11 +5,11 @@ import { NO_TOKENS } from "../actor/reply.js";
 import type { AssistantMessage, ChatRequest, Failed, Reply } from "../actor/types.js";
 import { isRecord } from "../config/objects.js";
 import { withThinkingField } from "../hosts/turn.js";
+import { asksForUsage } from "../wire/chat.js";
+import { ApiError } from "../wire/errors.js";
+import type { Exchange } from "../wire/types.js";
+import { keepAlive } from "../wire/writer.js";
 import type { Listener, Rest, Upstream } from "./upstream.js";
-import { asksForUsage } from "./wire/chat.js";
-import { ApiError } from "./wire/errors.js";
-import type { Exchange } from "./wire/types.js";
-import { keepAlive } from "./wire/writer.js";
 
 export interface Route {
   readonly upstream: Upstream;

@@ -11,11 +11,11 @@ import { brief } from "../config/objects.js";
 import { shippedNames } from "../config/yaml.js";
 import { type HostFile, readHost } from "../hosts/file.js";
 import { openDirectory, type Plan } from "../run/directory.js";
+import { listen } from "../wire/server.js";
 import { Conversations } from "./conversations.js";
 import { Episode } from "./episode.js";
 import { remembering } from "./remember.js";
 import { openUpstream } from "./upstream.js";
-import { listen } from "./wire/server.js";
 
 export interface ProxyOptions extends Omit<ActorChoice, "dialect"> {
   readonly arm: string;

@@ -1,6 +1,6 @@
 import type { Aggregate } from "../evidence/aggregate.js";
 import { share, whole } from "../evidence/numbers.js";
-import { money, paragraphs, table } from "./table.js";
+import { money, paragraphs, table } from "../terminal/table.js";
 
 const LABELS: Record<string, string> = {
   input: "  input",

@@ -1,7 +1,7 @@
 import type { TestedClaim } from "../evidence/claims.js";
+import { table } from "../terminal/table.js";
 import { findings, reservation } from "./compare.js";
 import { strongestSentence } from "./sentence.js";
-import { table } from "./table.js";
 
 export function renderClaim({ claim, verdict, comparisons }: TestedClaim): string {
   const details = comparisons.flatMap((comparison) => [

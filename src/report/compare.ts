@@ -2,8 +2,8 @@ import { brief, type Difference } from "../config/objects.js";
 import type { Comparison } from "../evidence/compare.js";
 import { counted, whole } from "../evidence/numbers.js";
 import { describeNeed, describeSaving, describeShare, describeSuccess } from "../evidence/paired.js";
+import { money, paragraphs, table } from "../terminal/table.js";
 import { strongestSentence } from "./sentence.js";
-import { money, paragraphs, table } from "./table.js";
 
 /** What `hmm compare` prints. */
 export function renderCompare(comparison: Comparison): string {

@@ -2,8 +2,8 @@ import type { Aggregate } from "../evidence/aggregate.js";
 import { NATIVE } from "../evidence/evidence.js";
 import { counted, saved, savingOf, share, whole } from "../evidence/numbers.js";
 import { describeSaving } from "../evidence/paired.js";
+import { money, paragraphs, table } from "../terminal/table.js";
 import { heading } from "./heading.js";
-import { money, paragraphs, table } from "./table.js";
 
 type Arm = Aggregate["arms"][string];
 

@@ -4,10 +4,10 @@ import { verdictOf } from "../evidence/gates/judge.js";
 import { GATES } from "../evidence/gates/names.js";
 import { counted } from "../evidence/numbers.js";
 import type { Run } from "../evidence/run.js";
+import { paragraphs, table } from "../terminal/table.js";
 import { renderClaim } from "./claims.js";
 import { heading } from "./heading.js";
 import { strongestSentence } from "./sentence.js";
-import { paragraphs, table } from "./table.js";
 
 /** What `hmm gates` prints: the gates and claims that were asked for, and what else bears on them. */
 export function renderDecision(decision: Decision): string {

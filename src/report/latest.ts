@@ -1,5 +1,5 @@
 import { latestRun } from "../ledger/latest.js";
-import { remark } from "./text.js";
+import { remark } from "../terminal/text.js";
 
 /** The run that a command takes when it is given no path. It says which. */
 export function announceLatest(): string {

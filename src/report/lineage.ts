@@ -1,7 +1,7 @@
 import { brief, type Difference } from "../config/objects.js";
 import { counted, saved, savingOf, whole } from "../evidence/numbers.js";
 import type { Lineage } from "../improve/lineage.js";
-import { paragraphs } from "./table.js";
+import { paragraphs } from "../terminal/table.js";
 import type { Verdict } from "./words.js";
 
 /** Each edit of a search with what became of it, then the verdict. */

@@ -1,4 +1,4 @@
-import { printable } from "./text.js";
+import { printable } from "../terminal/text.js";
 
 const LONGEST = 400;
 /** GitHub finds mentions, issue numbers, addresses, emoji and formulas after it has read escapes, but not in code. */

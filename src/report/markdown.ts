@@ -2,6 +2,7 @@ import type { LoopFigures } from "../evidence/loop.js";
 import { counted, whole } from "../evidence/numbers.js";
 import { describeSaving } from "../evidence/paired.js";
 import type { Lineage } from "../improve/lineage.js";
+import { paragraphs } from "../terminal/table.js";
 import {
   contestsOf,
   describeInterval,
@@ -20,7 +21,6 @@ import { againstRows, progressRows } from "./loop.js";
 import { markdownTable, plain } from "./markdown-text.js";
 import { OVERVIEW_LABELS, OVERVIEW_NOTE, overviewRows } from "./overview.js";
 import type { Study } from "./study.js";
-import { paragraphs } from "./table.js";
 import { taskRows } from "./tasks.js";
 
 /** GitHub takes 65,536 characters in a comment. The rest is room for the poster's own words. */

@@ -1,12 +1,12 @@
 import { openMeter } from "../actor/meter.js";
 import type { Profile } from "../actor/profile.js";
 import type { Actor, Answered, Halt } from "../actor/types.js";
+import type { HostAdapter } from "../arms/adapter.js";
 import type { LoadedArm } from "../arms/load.js";
 import type { Arm, Ending } from "../arms/types.js";
-import type { HostAdapter } from "../bench/types.js";
+import type { Limits } from "../bench/limits.js";
 import { Crash } from "../config/errors.js";
 import { seedFor } from "../config/seeded.js";
-import type { Limits } from "../hosts/limits.js";
 import type { StartedHost } from "../hosts/types.js";
 import type { Journal } from "../ledger/writer.js";
 import { stop } from "./halt.js";

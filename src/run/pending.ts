@@ -3,7 +3,7 @@ import { episodeKey } from "../ledger/chain.js";
 import type { Experiment } from "../ledger/manifest.js";
 import type { Shard } from "../ledger/shards.js";
 import type { Journal } from "../ledger/writer.js";
-import type { Standing } from "../report/progress.js";
+import type { Standing } from "../terminal/progress.js";
 import type { Directory } from "./directory.js";
 import type { Episode } from "./episode.js";
 

@@ -4,7 +4,7 @@ import { FEW_CLUSTERS } from "../evidence/statistics/success.js";
 import { armOfChain, episodeKey } from "../ledger/chain.js";
 import { type Experiment, hasManifest, readManifest, tasksOf } from "../ledger/manifest.js";
 import { chainsOf } from "../ledger/reader.js";
-import { paragraphs, table } from "../report/table.js";
+import { paragraphs, table } from "../terminal/table.js";
 import { readBooks } from "./books.js";
 import { outdatedChains } from "./directory.js";
 import { type Slot, slotsOf } from "./pending.js";

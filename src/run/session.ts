@@ -4,7 +4,7 @@ import type { LoadedArm } from "../arms/load.js";
 import type { StartedHost } from "../hosts/types.js";
 import type { Shard } from "../ledger/shards.js";
 import type { Journal } from "../ledger/writer.js";
-import type { Standing } from "../report/progress.js";
+import type { Standing } from "../terminal/progress.js";
 import { openDirectory, type Plan } from "./directory.js";
 import { type Episode, runEpisode } from "./episode.js";
 import { type Interrupts, reasonToStop } from "./halt.js";

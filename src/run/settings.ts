@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
+import { limitsSchema } from "../bench/limits.js";
 import { UsageError } from "../config/errors.js";
 import { isRecord } from "../config/objects.js";
 import { type Layer, readLayer, validate } from "../config/yaml.js";
-import { limitsSchema } from "../hosts/limits.js";
 import { SPLITS } from "../ledger/manifest.js";
 
 const positive = z.int().positive();

@@ -8,7 +8,7 @@ export const SYSTEM_PATH = ["/usr/local/bin", "/usr/bin", "/bin"];
 /** Root is exempt from the process limit, so its sandboxes run as this user. */
 export const NOBODY = process.getuid?.() === 0 && canBe(65534) ? { uid: 65534, gid: 65534 } : null;
 
-export const NO_ISOLATION = "or, if hmm already runs in a container of its own, pass --sandbox none";
+const NO_ISOLATION = "or, if hmm already runs in a container of its own, pass --sandbox none";
 
 /** The sandbox cannot be had on this machine as it is. */
 export class Unavailable extends UsageError {

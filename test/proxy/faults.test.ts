@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { BODY_LIMIT } from "../../src/proxy/wire/server.js";
+import { BODY_LIMIT } from "../../src/wire/server.js";
 import { scratch } from "../support/cli.js";
 import { likeLlamaServer } from "../support/server.js";
 import { event, held, proxied, readUntil, TOOLS, USAGE, user } from "./support.js";

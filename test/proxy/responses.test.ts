@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { readResponses } from "../../src/proxy/wire/responses.js";
+import { readResponses } from "../../src/wire/responses.js";
 import { bash, calling, event, held, proxied, readUntil, TOOLS, USAGE, user } from "./support.js";
 
 const FUNCTIONS = TOOLS.map((tool) => ({ type: "function", ...tool.function }));

@@ -1,10 +1,9 @@
 import { extname } from "node:path";
-import type { HostAdapter } from "../../bench/types.js";
 import { type Action, DONE } from "../../graph/types.js";
 import { actionOf, asTurns, callOf, introduce } from "./calls.js";
 import { grammarOf } from "./grammar.js";
 import { readScript, type Statement, writeStatement } from "./script.js";
-import type { Dialect } from "./types.js";
+import type { Dialect, Vocabulary } from "./types.js";
 
 /**
  * Servers cut a stop string from the reply without saying that one matched. Stopping inside CHECK leaves a lone "C"
@@ -13,7 +12,7 @@ import type { Dialect } from "./types.js";
 const PLAN_END = "HECK\nDONE";
 
 /** For actors that cannot call tools: a code block writes the answer file, and commands stand on lines of their own. */
-export function textDialect(adapter: HostAdapter): Dialect {
+export function textDialect(adapter: Vocabulary): Dialect {
   return {
     encode({ tools: _, ...request }, ask) {
       const turns = asTurns(request.messages, (call) => writeStatement(statementOf(actionOf(call), adapter)));
@@ -43,7 +42,7 @@ export function textDialect(adapter: HostAdapter): Dialect {
 }
 
 /** Only one block is the answer. The others show usage or output, and must not overwrite it. */
-function actionsOf(statements: readonly Statement[], { answerFile, check }: HostAdapter): Action[] {
+function actionsOf(statements: readonly Statement[], { answerFile, check }: Vocabulary): Action[] {
   const blocks = statements
     .filter((statement) => statement.kind === "code")
     .filter(({ language }) => languageOf(answerFile) !== "python" || /^(py|python3?|)$/.test(language));
@@ -55,7 +54,7 @@ function actionsOf(statements: readonly Statement[], { answerFile, check }: Host
   });
 }
 
-function statementOf(action: Action, adapter: HostAdapter): Statement {
+function statementOf(action: Action, adapter: Vocabulary): Statement {
   const effect = adapter.effectOf(action);
   if (effect.kind === "check") return { kind: "check" };
   if (effect.kind === "write")

@@ -1,4 +1,5 @@
 import type { Draft } from "../../graph/build.js";
+import type { Action } from "../../graph/types.js";
 import type { GraphFault } from "../../ledger/events.js";
 import type { AssistantMessage, ChatRequest } from "../types.js";
 
@@ -37,3 +38,15 @@ export interface Reading {
   readonly dropped: readonly GraphFault[];
   readonly malformed: boolean;
 }
+
+/** What a host's actions mean. */
+export interface Vocabulary {
+  effectOf(action: Action): Effect;
+  /** The declared check. Without one, the economies that need it are off. */
+  readonly check: Action | null;
+  /** The file that a bare code block is written to. */
+  readonly answerFile: string;
+}
+
+/** `other` is a possible write to any file. */
+export type Effect = { readonly kind: "write"; readonly path: string } | { readonly kind: "check" | "other" };

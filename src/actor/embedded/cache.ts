@@ -6,7 +6,7 @@ import { messageOf, UsageError } from "../../config/errors.js";
 import { readText, writeWhole } from "../../config/files.js";
 import { fingerprint } from "../../config/hash.js";
 import { cached } from "../../config/paths.js";
-import { remark } from "../../report/text.js";
+import { remark } from "../../terminal/text.js";
 import { readCheckpoint, readConfig, readJsonAs } from "./checkpoint.js";
 import type { HubWeights, Weights } from "./weights.js";
 

@@ -1,6 +1,6 @@
+import type { Optics } from "../../arms/adapter.js";
 import type { Action } from "../../graph/types.js";
 import { inPixels, type Point, type Target, type View } from "../../graph/view.js";
-import type { Optics } from "../types.js";
 import { chordOf } from "./keys.js";
 import { type Tab, VIEWPORT } from "./tab.js";
 

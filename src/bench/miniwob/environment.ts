@@ -1,9 +1,10 @@
 import { fits } from "../../actor/dialects/calls.js";
 import type { Content, Tool } from "../../actor/types.js";
+import type { HostAdapter, Optics } from "../../arms/adapter.js";
 import { type Action, type Receipt, STOP } from "../../graph/types.js";
 import { type Element, targetsOf, type View } from "../../graph/view.js";
 import type { Score } from "../../ledger/events.js";
-import type { Environment, HostAdapter, Optics } from "../types.js";
+import type { Environment } from "../types.js";
 import { extentOf, OK, perform, pointOf, type Result } from "./act.js";
 import { economize } from "./economize.js";
 import { SCALE, type Tab } from "./tab.js";

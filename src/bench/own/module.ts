@@ -2,6 +2,7 @@ import { basename, extname, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { Tool } from "../../actor/types.js";
+import type { HostAdapter } from "../../arms/adapter.js";
 import { messageOf, UsageError } from "../../config/errors.js";
 import { readText } from "../../config/files.js";
 import { fingerprint } from "../../config/hash.js";
@@ -9,7 +10,7 @@ import { check } from "../../config/yaml.js";
 import type { Action } from "../../graph/types.js";
 import type { Score } from "../../ledger/events.js";
 import { seededPartition } from "../partition.js";
-import type { Benchmark, Environment, HostAdapter } from "../types.js";
+import type { Benchmark, Environment } from "../types.js";
 
 /** The default export of a user's benchmark module. It runs in hmm's own process, outside the sandbox. */
 export interface BenchmarkModule<T extends Task = Task> {

@@ -3,9 +3,9 @@ import { basename, isAbsolute, join, resolve } from "node:path";
 import { execa } from "execa";
 import { UsageError } from "../../config/errors.js";
 import type { Score } from "../../ledger/events.js";
-import { remark } from "../../report/text.js";
 import { openSandbox } from "../../sandbox/sandbox.js";
 import type { Sandbox, WorkspaceFile } from "../../sandbox/types.js";
+import { remark } from "../../terminal/text.js";
 import { codingEnvironment, receiptOf } from "../coding.js";
 import type { Environment, Stage, StageOptions } from "../types.js";
 

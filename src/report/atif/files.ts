@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { sha256 } from "../../config/hash.js";
 import { episodeKey } from "../../ledger/chain.js";
+import { printable } from "../../terminal/text.js";
 import type { Study } from "../study.js";
-import { printable } from "../text.js";
 import type { Sources } from "./content.js";
 import { trajectoryOf } from "./trajectory.js";
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { isText, joined, textOf } from "../../actor/content.js";
-import type { Content, Message, Part, PastReply } from "../../actor/types.js";
-import { isRecord } from "../../config/objects.js";
+import { isText, joined, textOf } from "../actor/content.js";
+import type { Content, Message, Part, PastReply } from "../actor/types.js";
+import { isRecord } from "../config/objects.js";
 import { flatName } from "./responses-tools.js";
 
 const part = z.discriminatedUnion("type", [

@@ -5,12 +5,12 @@ import { loadBenchmark } from "../bench/load.js";
 import { isPythonBenchmark, startJudge } from "../bench/python.js";
 import { UsageError } from "../config/errors.js";
 import type { SandboxMode } from "../sandbox/types.js";
-import { withMembers } from "./jsonl.js";
-import type { Judge } from "./judge.js";
+import { withMembers } from "../score/jsonl.js";
+import type { Judge } from "../score/judge.js";
+import type { PythonTask, Verdict } from "../score/types.js";
 import { type PassAtK, passAtK, type Tally } from "./pass-at-k.js";
 import { writeResults } from "./results.js";
 import { readSamples, type Sample } from "./samples.js";
-import type { PythonTask, Verdict } from "./types.js";
 
 export interface ScoreOptions {
   readonly bench: string;

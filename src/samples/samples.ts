@@ -1,7 +1,7 @@
 import { UsageError } from "../config/errors.js";
 import { brief } from "../config/objects.js";
-import { readJsonLines } from "./jsonl.js";
-import type { Answer, PythonTask } from "./types.js";
+import { readJsonLines } from "../score/jsonl.js";
+import type { Answer, PythonTask } from "../score/types.js";
 
 export interface Sample {
   /** The row as it was written. */

@@ -1,5 +1,5 @@
-import type { ChatRequest } from "../../actor/types.js";
-import type { Usage } from "../../ledger/events.js";
+import type { ChatRequest } from "../actor/types.js";
+import type { Usage } from "../ledger/events.js";
 import type { ApiError } from "./errors.js";
 import type { Outlet } from "./outlet.js";
 import { itemOf, type Translated } from "./responses-tools.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { ChatRequest } from "../../actor/types.js";
+import type { ChatRequest } from "../actor/types.js";
 import { parseRequest } from "./errors.js";
 import { inputSchema, messagesOf } from "./responses-input.js";
 import { type Translated, toolSchema, translateTools } from "./responses-tools.js";

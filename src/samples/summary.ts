@@ -1,5 +1,5 @@
 import { counted, percent, whole } from "../evidence/numbers.js";
-import { paragraphs, table } from "../report/table.js";
+import { paragraphs, table } from "../terminal/table.js";
 import type { Summary } from "./score.js";
 
 const MODULE_FIX = "To allow one, install it for the system's Python or for the one that HMM_PYTHON names.";

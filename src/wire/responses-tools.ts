@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { actionOf } from "../../actor/dialects/calls.js";
-import type { Tool, ToolCall } from "../../actor/types.js";
+import { actionOf } from "../actor/dialects/calls.js";
+import type { Tool, ToolCall } from "../actor/types.js";
 
 const declared = z.object({
   type: z.string(),

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
-import type { AssistantMessage, ChatRequest } from "../../actor/types.js";
-import type { Usage } from "../../ledger/events.js";
+import type { AssistantMessage, ChatRequest } from "../actor/types.js";
+import type { Usage } from "../ledger/events.js";
 import type { ApiError } from "./errors.js";
 import type { Outlet } from "./outlet.js";
 

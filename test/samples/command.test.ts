@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { passAtK } from "../../src/samples/pass-at-k.js";
 import { withMembers } from "../../src/score/jsonl.js";
-import { passAtK } from "../../src/score/pass-at-k.js";
 import { hmm, scratch } from "../support/cli.js";
 import { needDataset, needFile } from "../support/data.js";
 

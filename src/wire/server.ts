@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { ListenOptions } from "node:net";
-import { messageOf } from "../../config/errors.js";
-import { sha256 } from "../../config/hash.js";
+import { messageOf } from "../config/errors.js";
+import { sha256 } from "../config/hash.js";
 import { chatWriter, readChat } from "./chat.js";
 import { ApiError } from "./errors.js";
 import { Outlet } from "./outlet.js";

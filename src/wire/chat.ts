@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { ChatRequest } from "../../actor/types.js";
-import { isRecord } from "../../config/objects.js";
-import type { Usage } from "../../ledger/events.js";
+import type { ChatRequest } from "../actor/types.js";
+import { isRecord } from "../config/objects.js";
+import type { Usage } from "../ledger/events.js";
 import { parseRequest } from "./errors.js";
 import type { Outlet } from "./outlet.js";
 import type { Finished, ReplyWriter, TextField } from "./types.js";
