@@ -5,12 +5,11 @@ import { availableParallelism, loadavg, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { execa } from "execa";
-import pLimit from "p-limit";
 import { DATASETS, findDataset } from "../dist/bench/data.js";
 import { loadBenchmark } from "../dist/bench/load.js";
 import { packaged } from "../dist/config/paths.js";
 
-const USAGE = `Usage: scripts/bench-score.js [--peers VENV] [--samples FILE]... [correct|mixed|plus|episodes]...
+const USAGE = `Usage: scripts/bench-score.js [--peers VENV] [--samples FILE]... [correct|mixed|plus]...
   --peers    a virtual environment with human-eval and evalplus==0.3.1; without it only hmm is timed
   --samples  a model's HumanEval completions, for "mixed"
 Offline, EvalPlus needs HUMANEVAL_OVERRIDE_PATH to name HumanEvalPlus.jsonl.gz.`;
@@ -115,27 +114,6 @@ const WORKLOADS = {
     );
     await race("plus, first run", "humaneval-plus", file, evalPlus);
     await race("plus, caches warm", "humaneval-plus", file, evalPlus);
-  },
-  async episodes() {
-    const { tasks, partition, start } = await loadBenchmark("mbpp");
-    const play = async (stage, { id, reference }) => {
-      const environment = await stage.open(id);
-      await environment.act({ tool: "write_file", args: { path: "solution.py", content: reference } });
-      await environment.act(environment.adapter.check);
-      const { passed, total } = await environment.score().finally(environment.close);
-      return passed === total;
-    };
-    let solved;
-    const seconds = await timed(async () => {
-      const stage = await start({ sandbox: "bubblewrap" });
-      const chosen = tasks.filter(({ id }) => partition.test.includes(id));
-      solved = await pLimit(16)
-        .map(chosen, (task) => play(stage, task))
-        .finally(stage.close);
-    });
-    console.log(
-      `episodes (${solved.length} MBPP references, ${solved.filter(Boolean).length} pass): ${seconds.toFixed(2)} s`,
-    );
   },
 };
 
