@@ -40,9 +40,14 @@ export async function diagnoseBenchmark(
   const { train, validation, test } = benchmark.partition;
   const tried = references.filter(([, files]) => files).length;
   const sizes = `${train.length} train, ${validation.length} validation, ${test.length} test`;
-  const findings: Finding[] = [{ name: benchmark.name, status: "ok", detail: `${references.length} tasks: ${sizes}` }];
+  const findings: Finding[] = [{ name: benchmark.name, status: "ok", detail: `tasks: ${sizes}` }];
   if (faults.flat().length > 0) findings.push(...faults.flat());
-  else findings.push({ name: "tests", status: "ok", detail: `${tried} references pass, and every empty answer fails` });
+  else
+    findings.push({
+      name: "tests",
+      status: "ok",
+      detail: `every reference passes (${tried}), and every empty answer fails`,
+    });
   if (tried === references.length) return findings;
   const detail = `${references.length - tried} tasks have no reference, so nothing shows that they can be solved`;
   return [...findings, { name: "references", status: "warn", detail, fix: "give each task a reference" }];

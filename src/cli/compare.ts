@@ -12,7 +12,7 @@ interface Options {
 export function register(program: Command): void {
   program
     .command("compare")
-    .description("Pair two arms or runs by task: is the saving supported (exit 0), refuted (1) or inconclusive (3)?")
+    .description("pair two arms or runs by task: is the saving supported (exit 0), refuted (1) or inconclusive (3)?")
     .argument("<control>", "DIR, DIR:ARM, or an ARM of the latest run; add @N for one repeat")
     .argument("<candidate>", "what is to be cheaper, written in the same way")
     .option("--min-saving <percent>", "the saving that must be exceeded", percentFrom(-1000), 0)

@@ -15,7 +15,7 @@ interface Options {
 export function register(program: Command): void {
   program
     .command("gates")
-    .description("Recompute the gates, and exit 0 only if the evidence carries the claim")
+    .description("recompute the gates, and exit 0 only if the evidence carries the claim")
     .argument("[path]", "a run directory or an aggregate file (default: the latest run)")
     .option("--json", "print the booleans and savings as JSON")
     .option("--candidate <arm>", "judge this arm in chisel's place, against the control that it names")

@@ -6,6 +6,7 @@ import { remark } from "../terminal/text.js";
 const program = new Command("hmm")
   .description("Does a change to an agent harness save tokens without losing quality, and against what?")
   .version(VERSION)
+  .configureHelp({ subcommandTerm: (command) => command.name() })
   .configureOutput({ outputError: (text) => complain(text.trim().replaceAll("\n", " ")) })
   .exitOverride();
 

@@ -4,7 +4,7 @@ import { print } from "../terminal/text.js";
 export function register(program: Command): void {
   program
     .command("verify")
-    .description("Audit a run directory offline, and name the first line at fault")
+    .description("audit a run directory offline, and name the first line at fault")
     .argument("[dir]", "a run directory (default: the latest run)")
     .option("--json", "print the result as JSON")
     .addHelpText("after", "\nExample:\n  hmm verify runs/mbpp-test")

@@ -16,7 +16,9 @@ test.for([
 ])("in %s, every reference passes check and score, and no empty answer does", async ([name, count], context) => {
   if (name !== "starter") await needDataset(context, name);
   const [, ...findings] = await diagnoseBenchmark(name, "bubblewrap");
-  expect(findings.map(({ detail }) => detail)).toEqual([`${count} references pass, and every empty answer fails`]);
+  expect(findings.map(({ detail }) => detail)).toEqual([
+    `every reference passes (${count}), and every empty answer fails`,
+  ]);
 });
 
 test("MBPP keeps its official test split, leaves twins out of the others, and shows one assert", async (context) => {

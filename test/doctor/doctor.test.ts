@@ -73,5 +73,5 @@ test("a root that is the only user of its namespace, as in a rootless container,
     "--base-url",
     "nowhere",
   ];
-  expect((await execa("unshare", args, { reject: false })).stdout).toMatch(/^ok +tests +1 references pass/m);
+  expect((await execa("unshare", args, { reject: false })).stdout).toMatch(/^ok +tests +every reference passes \(1\)/m);
 });
