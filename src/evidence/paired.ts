@@ -48,7 +48,7 @@ export function describeSaving({
 }: Pick<SavingTest, "pct" | "worst_pct" | "interval">): string {
   if (pct === null) return "saving unknown, as the control has no known cost";
   const remarks = [
-    ...(interval ? [`95%: ${percent(interval[0], 1)} to ${percent(interval[1], 1)} saved`] : []),
+    ...(interval ? [describeRange(interval)] : []),
     ...(worst_pct === pct ? [] : [worst_pct === null ? "no bound at worst" : `at worst ${saved(worst_pct)}`]),
   ];
   return remarks.length > 0 ? `${saved(pct)} (${remarks.join("; ")})` : saved(pct);
@@ -65,4 +65,9 @@ export function describeShare(test: ShareTest): string {
 export function describeNeed({ tasks, tasks_needed }: PairedTest): string {
   if (tasks_needed === null) return "no number of tasks can be named that would settle it";
   return `about ${counted(tasks_needed, "task")} would settle it, and there ${tasks === 1 ? "is" : "are"} ${tasks}`;
+}
+
+export function describeRange([low, high]: readonly [number, number]): string {
+  if (high < 0) return `95%: ${percent(-high, 1)} to ${percent(-low, 1)} more`;
+  return `95%: ${percent(low, 1)} to ${percent(high, 1)} saved`;
 }

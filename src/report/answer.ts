@@ -3,7 +3,7 @@ import { NATIVE } from "../evidence/evidence.js";
 import { BAR, type Contest, type Ruling } from "../evidence/gates/contest.js";
 import { ELIGIBLE, GATES, type GateName } from "../evidence/gates/names.js";
 import { counted, percent, whole } from "../evidence/numbers.js";
-import { describeSuccess } from "../evidence/paired.js";
+import { describeRange, describeSuccess } from "../evidence/paired.js";
 import { missingShards } from "../ledger/shards.js";
 import { caveats, distrust, searchCosts } from "./comparison.js";
 import { provenance } from "./gates.js";
@@ -73,7 +73,7 @@ export function contestsOf({ judgement: { native, exact } }: Study): Contest[] {
 export function describeInterval({ test }: Contest): string {
   if (!test) return "no interval: that needs the ledger";
   const { interval } = test.saving;
-  if (interval) return `95%: ${percent(interval[0], 1)} to ${percent(interval[1], 1)} saved`;
+  if (interval) return describeRange(interval);
   return `no interval from ${counted(test.clusters, "independent cluster")}`;
 }
 
