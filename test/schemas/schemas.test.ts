@@ -24,7 +24,7 @@ test.each([
   ...["arm", "actor", "host"].flatMap((name) => filesIn(`configs/${name}s`).map((file) => [file, name])),
   ...filesIn("configs/prompts").map((file) => [file, "prompts"]),
   ["datasets/starter.yaml", "tasks"],
-  ["reproduction/published/claims.yaml", "claims"],
+  ...["published/claims", "claims", "targets"].map((name) => [`reproduction/${name}.yaml`, "claims"]),
 ])("%s fits the schema %s", (file, name) => {
   expect(faultsOf(name, read(file))).toBeNull();
 });
