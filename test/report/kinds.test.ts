@@ -78,7 +78,7 @@ test("a project's loop shows its progress, and each role's turn", async (context
   ]);
   expect(await page.locator("#loop svg circle").count()).toBe(2);
   await page.locator("#table .link").click();
-  await page.getByText("Stopped: every requirement is verified").last().waitFor();
+  await page.getByRole("dialog").getByText("Stopped: every requirement is verified").waitFor();
   expect(await page.locator(".turn").allInnerTexts()).toEqual(
     [1, 2].flatMap((loop) => ["planner", "developer", "QA"].map((role) => `Loop ${loop}: ${role}`)),
   );
@@ -148,6 +148,6 @@ test("a proxy's traffic shows costs and episodes, and claims nothing", async (co
   expect(await page.locator("h1").innerText()).toContain("carries no claim");
   expect((await cellsOf(page, "Tasks"))[0].slice(1)).toEqual(["–", "1,234", "1"]);
   await page.locator("#table .link").click();
-  await page.getByText("Hello.").waitFor();
+  await page.getByRole("dialog").getByText("Hello.").waitFor();
   expect([await page.locator("img").count(), await page.locator(".gates").count()]).toEqual([0, 0]);
 });
