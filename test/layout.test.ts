@@ -1,17 +1,15 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { expect, test } from "vitest";
+import { packaged } from "../src/config/paths.js";
+import { filesIn } from "./support/files.js";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
-const read = (path) => readFileSync(join(ROOT, path), "utf8");
-const filesIn = (dir, ending) =>
-  readdirSync(join(ROOT, dir), { recursive: true }).flatMap((name) => (name.endsWith(ending) ? [join(dir, name)] : []));
+const read = (path) => readFileSync(packaged(path), "utf8");
 const captures = (text, pattern) => [...text.matchAll(pattern)].map(([, part]) => part);
 
 test("folders import one way, in the order of docs/architecture.md", () => {
   const order = ["index.ts", ...captures(read("docs/architecture.md"), /^\| `(\w+)\/` \|/gm)];
-  expect(order.toSorted()).toEqual(readdirSync(join(ROOT, "src")).sort());
+  expect(order.toSorted()).toEqual(readdirSync(packaged("src")).sort());
   const rank = (path) => order.indexOf(path.split("/")[1]);
   const upward = filesIn("src", ".ts").flatMap((file) =>
     captures(read(file), /(?:from |import\()"(\.[^"]+)"/g)
@@ -32,7 +30,7 @@ test("every link in the manual leads to a file, and to a heading that it has", (
       .filter((link) => {
         const [path, anchor] = link.split("#");
         const target = path ? join(dirname(page), path) : page;
-        if (!existsSync(join(ROOT, target))) return true;
+        if (!existsSync(packaged(target))) return true;
         return (
           anchor &&
           !captures(read(target), /^#+ (.+)$/gm)

@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { packaged } from "../../src/config/paths.js";
+import { renderLoop } from "../../src/loop/render.js";
 import { hmm, scratch } from "../support/cli.js";
 
 const TEST_RUNS = ["mbpp", "humaneval", "miniwob"];
@@ -12,16 +13,28 @@ const [README, REPRODUCE] = ["README.md", "REPRODUCE.md"].map((page) => readFile
 const row = (...cells) => `| ${cells.map((cell) => cell.toLocaleString("en-US")).join(" | ")} |`;
 
 // These directories are in format 1, which every later version has to open. Never write them again to pass this.
+async function audited(run) {
+  const dir = scratch();
+  cpSync(stored(run), dir, { recursive: true });
+  expect((await hmm(dir, ["verify", "."])).exitCode).toBe(0);
+  const derived = await answer("aggregate", dir);
+  expect(derived).toMatchObject(aggregateOf(run));
+  return derived;
+}
+
 test.each([...TEST_RUNS, ...readdirSync(stored("validation")).map((name) => join("validation", name))])(
   "the stored run %s passes the audit, and gives its stored figures",
   async (run) => {
-    const dir = scratch();
-    cpSync(stored(run), dir, { recursive: true });
-    expect((await hmm(dir, ["verify", "."])).exitCode).toBe(0);
-    expect(await answer("aggregate", dir)).toMatchObject(aggregateOf(run));
+    await audited(run);
     expect(aggregateOf(run)).toMatchObject({ complete: true, scripted: false, mechanism_gate_passed: true });
   },
 );
+
+test("the stored loop passes the audit, and its ledger gives the stored and the documented figures", async () => {
+  const derived = await audited("loop");
+  expect(readFileSync(packaged("docs", "loop.md"), "utf8")).toContain(`\`\`\`text\n${renderLoop(derived)}\n\`\`\``);
+  expect(aggregateOf("loop")).toMatchObject({ benchmark: "classeval", scripted: false, complete: true, settled: 10 });
+});
 
 test("the MBPP run passes every gate, and carries the README's claims", async () => {
   expect((await hmm(scratch(), ["gates", stored("mbpp")])).exitCode).toBe(0);

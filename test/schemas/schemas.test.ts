@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -6,10 +6,10 @@ import { packaged } from "../../src/config/paths.js";
 import { aggregateSchema } from "../../src/schemas/aggregate.js";
 import { hmm, scratch } from "../support/cli.js";
 import { additions, coder } from "../support/coder.js";
+import { filesIn } from "../support/files.js";
 import { startServer } from "../support/server.js";
 
 const read = (...path) => parse(readFileSync(packaged(...path), "utf8"));
-const filesIn = (folder) => readdirSync(packaged(folder), { recursive: true }).map((file) => `${folder}/${file}`);
 const ajv = new Ajv({ strictTuples: false, allowUnionTypes: true });
 const validators = new Map();
 
@@ -61,12 +61,9 @@ function expectDescribed(aggregate) {
   expect(aggregateSchema.parse(aggregate)).toEqual(aggregate);
 }
 
-test.each(filesIn("reproduction").filter((file) => file.endsWith("/aggregate.json")))(
-  "%s is described in full",
-  (file) => {
-    expectDescribed(JSON.parse(readFileSync(packaged(file), "utf8")));
-  },
-);
+test.each(filesIn("reproduction", "/aggregate.json"))("%s is described in full", (file) => {
+  expectDescribed(JSON.parse(readFileSync(packaged(file), "utf8")));
+});
 
 test("so is the aggregate of a run that was cut short, with a call of unknown cost", async () => {
   const dir = scratch();
