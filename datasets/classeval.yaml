@@ -1,22 +1,24 @@
 # Tasks by their number in ClassEval (Du et al. 2023).
-left_out: [
-    28,
-    30,
-    34,
-    38,
-    44,
-    45,
-    51,
-    52,
-    57,
-    59,
-    69,
-    93, # need other packages
-    48, # needs DNS
-    17,
-    50,
-    58, # the date, the user or chance decides
-  ]
+left_out:
+  # These need other packages.
+  - 28
+  - 30
+  - 34
+  - 38
+  - 44
+  - 45
+  - 51
+  - 52
+  - 57
+  - 59
+  - 69
+  - 93
+  # This needs DNS.
+  - 48
+  # The date, the user or chance decides.
+  - 17
+  - 50
+  - 58
 
 # Methods whose docstring example is not Python, or is one that the reference fails. check.py leaves these out.
 wrong_examples:
