@@ -32,6 +32,8 @@ export function renderComparison(aggregate: Aggregate): string {
 }
 
 export function armRows({ arms, prices }: Aggregate): string[][] {
+  // Pages have no check to run.
+  const anyChecked = Object.values(arms).some((arm) => arm.checked_episodes);
   const columns: [string, (arm: Arm) => string | null | undefined][] = [
     ["solved", ({ successes, settled }) => `${successes === null ? "-" : whole(successes)}/${whole(settled)}`],
     ["tokens", ({ totals }) => whole(totals.total_tokens)],
@@ -40,7 +42,7 @@ export function armRows({ arms, prices }: Aggregate): string[][] {
     ["calls", ({ totals }) => whole(totals.physical_provider_attempts)],
     ["substitutions", (arm) => whole(arm.certified_substitutions)],
     ["malformed", ({ replies }) => replies && share(replies.malformed, replies.read)],
-    ["checked", (arm) => (arm.checked_episodes === undefined ? null : share(arm.checked_episodes, arm.settled))],
+    ["checked", (arm) => (anyChecked ? share(arm.checked_episodes ?? 0, arm.settled) : null)],
     [prices?.currency ?? "", (arm) => (arm.money === null ? null : money(arm.money))],
   ];
   const shown = columns.filter(([, cell]) => Object.values(arms).some(cell));

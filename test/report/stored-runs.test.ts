@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { packaged } from "../../src/config/paths.js";
 import { renderLoop } from "../../src/loop/render.js";
+import { armRows } from "../../src/report/comparison.js";
 import { hmm, scratch } from "../support/cli.js";
 
 const TEST_RUNS = ["mbpp", "humaneval", "miniwob"];
@@ -34,6 +35,11 @@ test("the stored loop passes the audit, and its ledger gives the stored and the 
   const derived = await audited("loop");
   expect(readFileSync(packaged("docs", "loop.md"), "utf8")).toContain(`\`\`\`text\n${renderLoop(derived)}\n\`\`\``);
   expect(aggregateOf("loop")).toMatchObject({ benchmark: "classeval", scripted: false, complete: true, settled: 10 });
+});
+
+test("pages have no check, and so no column for it", () => {
+  const lastColumn = (run) => armRows(aggregateOf(run))[0].at(-1);
+  expect(["mbpp", "miniwob"].map(lastColumn)).toEqual(["checked", "malformed"]);
 });
 
 test("the MBPP run passes every gate, and carries the README's claims", async () => {
