@@ -6,11 +6,14 @@ import { loadLlama } from "./embedded/library.js";
 import type { Weights } from "./embedded/weights.js";
 import { diagnoseEndpoint } from "./endpoint/diagnose.js";
 import type { Profile } from "./profile.js";
+import { requireSight } from "./sight.js";
 
-/** Makes up to three calls, with short replies, to an endpoint. For an embedded actor, it downloads nothing and loads no model. */
-export async function diagnoseActor(profile: Profile): Promise<Finding[]> {
+/** Makes up to four calls, with short replies, to an endpoint. For an embedded actor, it downloads nothing and loads no model. */
+export async function diagnoseActor(profile: Profile, { screenshots = false } = {}): Promise<Finding[]> {
   const { source } = profile;
-  return source.kind === "endpoint" ? diagnoseEndpoint(source, profile) : [await library(), weights(source)];
+  if (screenshots) await requireSight(profile);
+  if (source.kind === "endpoint") return diagnoseEndpoint(source, profile, screenshots);
+  return [await library(), weights(source)];
 }
 
 async function library(): Promise<Finding> {

@@ -6,8 +6,7 @@ import { tasksOf } from "../ledger/manifest.js";
 import type { SandboxMode } from "../sandbox/types.js";
 import { type Files, isCodingBenchmark } from "./coding.js";
 import { DATASETS, findDataset, verified } from "./data.js";
-import { loadBenchmark } from "./load.js";
-import type { Benchmark, BenchOptions, Stage } from "./types.js";
+import type { Benchmark, Stage } from "./types.js";
 
 export function diagnoseData(): Finding[] {
   return Object.entries(DATASETS).map(([name, dataset]): Finding => {
@@ -26,12 +25,7 @@ export function diagnoseData(): Finding[] {
 }
 
 /** Plays each task twice, as an episode would: once with its reference, and once with an empty answer. */
-export async function diagnoseBenchmark(
-  reference: string,
-  sandbox: SandboxMode,
-  options: BenchOptions = {},
-): Promise<Finding[]> {
-  const benchmark = await loadBenchmark(reference, options);
+export async function diagnoseBenchmark(benchmark: Benchmark, sandbox: SandboxMode): Promise<Finding[]> {
   if (!isCodingBenchmark(benchmark)) return [await opensATask(benchmark, sandbox)];
   const references = [...benchmark.references];
   const stage = await benchmark.start({ sandbox });

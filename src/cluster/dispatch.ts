@@ -21,5 +21,5 @@ export async function arrange(options: RunOptions): Promise<{ prepared: Prepared
   const shard = settings.shard === undefined ? undefined : parseShard(settings.shard);
   const queue = settings.queue === undefined ? undefined : parseQueue(settings.queue);
   const base_url = settings.base_url ?? (queue && settings.model ? WORKERS_OWN : undefined);
-  return { prepared: await prepare({ ...settings, base_url }, { shard }), queue };
+  return { prepared: await prepare({ ...settings, base_url }, { shard, queued: queue !== undefined }), queue };
 }

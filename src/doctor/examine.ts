@@ -1,24 +1,35 @@
 import { diagnoseActor } from "../actor/diagnose.js";
 import { loadProfile } from "../actor/profile.js";
 import { diagnoseBenchmark, diagnoseData } from "../bench/diagnose.js";
+import { loadBenchmark } from "../bench/load.js";
+import type { Benchmark } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
 import type { Finding } from "../config/finding.js";
 import { loadHost } from "../hosts/load.js";
-import { type RunOptions, readSettings } from "../run/settings.js";
+import { type RunOptions, type RunSettings, readSettings } from "../run/settings.js";
 import { diagnoseSandbox } from "../sandbox/diagnose.js";
-import { probe } from "./probe.js";
 
-/** Checks what a run needs, one finding at a time. With `probing`, and all else in order, it tries the actor too. */
-export async function* examine(options: RunOptions, probing: boolean): AsyncGenerator<Finding> {
+type Probe = (settings: RunSettings) => Promise<Finding[]>;
+
+/** Checks what a run needs, one finding at a time. With all else in order, it then runs the `probe`, if given one. */
+export async function* examine(options: RunOptions, probe?: Probe): AsyncGenerator<Finding> {
   const { bench, ...settings } = readSettings(options, { bench: "" });
+  let benchmark: Benchmark | undefined;
+  const data = async (): Promise<Finding[]> => {
+    if (!bench) return diagnoseData();
+    benchmark = await loadBenchmark(bench, { browser: settings.browser, observe: settings.observe });
+    return diagnoseBenchmark(benchmark, settings.sandbox);
+  };
+  const actor = async (): Promise<Finding[]> => {
+    const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
+    benchmark?.admit?.(profile);
+    return diagnoseActor(profile, benchmark);
+  };
   const checks: [string, () => Promise<Finding[]> | Finding[]][] = [
     ["sandbox", () => diagnoseSandbox(settings.sandbox)],
-    [
-      "data",
-      () => (bench ? diagnoseBenchmark(bench, settings.sandbox, { browser: settings.browser }) : diagnoseData()),
-    ],
+    ["data", data],
     ["host", () => diagnoseHost(settings.host)],
-    ["actor", async () => diagnoseActor(await loadProfile({ ...settings, baseUrl: settings.base_url }))],
+    ["actor", actor],
   ];
   let sound = true;
   for (const [name, check] of checks) {
@@ -26,7 +37,7 @@ export async function* examine(options: RunOptions, probing: boolean): AsyncGene
     sound &&= findings.every(({ status }) => status !== "fail");
     yield* findings;
   }
-  if (!probing) return;
+  if (!probe) return;
   if (sound) yield* await attempt("probe", () => probe({ ...settings, bench: bench || "starter" }));
   else yield { name: "probe", status: "warn", detail: "not run", fix: "mend the failures above first" };
 }

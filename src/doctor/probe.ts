@@ -8,21 +8,23 @@ import { readManifest, tasksOf } from "../ledger/manifest.js";
 import { chainsOf, readChain } from "../ledger/reader.js";
 import { readTranscript } from "../ledger/transcripts.js";
 import { run } from "../run/run.js";
+import type { RunControls } from "../run/session.js";
 import type { RunSettings } from "../run/settings.js";
 import { duration } from "../terminal/progress.js";
 
 const TASKS = 5;
 
 /** Runs the arms on five train tasks, and reports how the actor behaves and what the full run would take. */
-export async function probe(settings: RunSettings): Promise<Finding[]> {
+export async function probe(settings: RunSettings, controls: RunControls): Promise<Finding[]> {
   const out = mkdtempSync(join(tmpdir(), "hmm-probe-"));
   try {
     let started = 0;
     const listen = (): object => {
       started = performance.now();
-      return {};
+      return controls.listen?.() ?? {};
     };
-    const { halt, tokens } = await run({ ...settings, split: "train", limit: TASKS, repeats: 1, out }, { listen });
+    const sample = { ...settings, split: "train", limit: TASKS, repeats: 1, out } as const;
+    const { halt, tokens } = await run(sample, { ...controls, listen });
     const ms = performance.now() - started;
     if (halt) return [{ name: "probe", status: "fail", detail: halt.reason }];
     const manifest = readManifest(out);
@@ -52,6 +54,8 @@ function behaviour(events: readonly Event[], dir: string): Finding[] {
   const metered = replies.filter(({ usage }) => usage !== null).length;
   const thinking = replies.filter((reply) => thinks(reply, dir)).length;
   const cut = replies.filter((reply) => reply.cut_off).length;
+  const ends = all("end");
+  const late = ends.filter(({ outcome }) => outcome === "time_limit").length;
   const of = `of ${replies.length} replies`;
   return [
     finding("calls tools", `${acting} ${of} acted, ${malformed} were malformed`, {
@@ -71,6 +75,10 @@ function behaviour(events: readonly Event[], dir: string): Finding[] {
     finding("gets cut off", `${cut} ${of}`, {
       warn: cut * 10 > replies.length,
       fix: "raise the output cap in the actor's profile: over 10% fails the baselines gate",
+    }),
+    finding("ends in time", `${ends.length - late} of ${ends.length} episodes`, {
+      warn: late > 0,
+      fix: "raise limits.seconds in a --config file, or the results will depend on the server's speed",
     }),
   ];
 }

@@ -1,5 +1,6 @@
 import { isAbsolute, join, relative } from "node:path";
 import { describeActor, loadProfile, type Profile } from "../actor/profile.js";
+import { requireSight } from "../actor/sight.js";
 import { checkFrozenFor } from "../arms/freeze.js";
 import { type LoadedArm, loadArm } from "../arms/load.js";
 import { DEFAULT_LIMITS, type Limits } from "../bench/limits.js";
@@ -33,6 +34,8 @@ interface Given {
   /** In place of the one that the settings name. */
   readonly profile?: Profile;
   readonly shard?: Shard;
+  /** Workers make the calls, each to a server of its own. */
+  readonly queued?: boolean;
 }
 
 /** Reads and checks all that a run depends on. It spends no token and writes no run directory. */
@@ -51,6 +54,7 @@ export async function prepare(settings: RunSettings, given: Given = {}): Promise
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
   const profile = given.profile ?? (await loadProfile({ ...settings, baseUrl: settings.base_url }));
   benchmark.admit?.(profile);
+  if (benchmark.screenshots) await requireSight(profile, { askServer: !given.queued });
   const limits = merge({ ...DEFAULT_LIMITS, ...benchmark.limits }, settings.limits) as Limits;
   const experiment: Experiment = {
     benchmark: benchmark.name,

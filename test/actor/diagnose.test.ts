@@ -31,6 +31,18 @@ test.each([
   expect(troubles).toEqual(expected.map((line) => expect.stringMatching(line)));
 });
 
+test.each([
+  ["counted", (text) => ({ content: "Yes", usage: counts(text + 300, 1) }), /^ok a screenshot adds 300 tokens/],
+  ["dropped", (text) => ({ content: "Yes", usage: counts(text + 6, 1) }), /^fail .* adds 6 tokens.*--observe text/],
+  ["refused", () => ({ status: 400, error: "x is not a multimodal model" }), /^fail .*--observe text/],
+])("a screenshot that is %s", async (_, withImage, expected) => {
+  const hasImage = ({ messages }) => JSON.stringify(messages).includes("data:image/png");
+  const script = (body) => (hasImage(body) ? withImage(50) : { content: "Yes", usage: counts(50, 1) });
+  const findings = await diagnoseActor((await served(script)).profile, { screenshots: true });
+  const { status, detail, fix } = findings.find(({ name }) => name === "images");
+  expect(`${status} ${detail} ${fix}`).toMatch(expected);
+});
+
 test("an embedded actor is examined without a download", async () => {
   const cache = scratch();
   vi.stubEnv("XDG_CACHE_HOME", cache);

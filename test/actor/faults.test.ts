@@ -162,6 +162,13 @@ describe("a wrong set-up is one line, after one call", () => {
     [404, "Not Found", /ends in \/v1/],
     [400, '"auto" tool choice requires --enable-auto-tool-choice', /--dialect text/],
     [400, "registry.ollama.ai/library/x does not support tools", /--dialect text/],
+    [400, "x is not a multimodal model", /--observe text/],
+    [400, "At most 0 image(s) may be provided in one prompt.", /--observe text/],
+    [400, "Multimodal data provided, but model does not support multimodal requests.", /--observe text/],
+    [400, "Model does not support images", /--observe text/],
+    [400, "Invalid content type. image_url is only supported by certain models.", /--observe text/],
+    [400, "messages[1]: unknown variant `image_url`, expected `text`", /--observe text/],
+    [404, "No endpoints found that support image input", /--observe text/],
     [400, "This model's maximum context length is 4096 tokens", /max_tokens well below 4096/],
     [400, "Use 'max_completion_tokens' instead.", /max_tokens_field/],
     [400, "two\nlines \u001b[31m", /^[ -~]+$/],
@@ -175,6 +182,16 @@ describe("a wrong set-up is one line, after one call", () => {
     }));
     expect(await ask()).toEqual(halt(true, reason));
     expect([replies(), server.books.calls]).toMatchObject([[{ fault: "rejected", usage: FREE }], 1]);
+  });
+
+  test.each([
+    "image input is not supported - hint: if this is unexpected, you may need to provide the mmproj",
+    'Failed to parse messages: Unsupported content part type: "image_url"',
+    "this model is missing data required for image input",
+  ])("a 500 for an image is not retried: %s", async (error) => {
+    const { ask, replies } = await served(() => ({ status: 500, error }));
+    expect(await ask()).toEqual(halt(true, /--observe text/));
+    expect(replies()).toMatchObject([{ fault: "rejected", usage: null }]);
   });
 
   test("a wrong key, which the server echoes and hmm does not", async () => {

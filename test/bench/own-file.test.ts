@@ -86,7 +86,7 @@ test("test functions are called, and doctor names the tasks whose reference fail
     { ...TASK, id: "guarded", hidden_tests: 'if __name__ == "__main__":\n    assert f(1) == 3' },
     { id: "idle", prompt: "Anything.", hidden_tests: "assert True" },
   ];
-  const findings = await diagnoseBenchmark(fileWith("t.jsonl", jsonl(rows)), "bubblewrap");
+  const findings = await diagnoseBenchmark(await loadBenchmark(fileWith("t.jsonl", jsonl(rows))), "bubblewrap");
   expect(findings.filter(({ status }) => status === "fail").map(({ name, detail }) => `${name}: ${detail}`)).toEqual([
     "called: the reference passes 0 of 1 hidden tests",
     "checked: the reference passes 0 of 1 hidden tests",

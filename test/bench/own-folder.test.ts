@@ -27,7 +27,10 @@ test("a task in another language runs with its setup and mounts, and doctor acce
   expect((await check()).exit).toBe(1);
   await write(RIGHT, "double.js");
   expect([(await check()).exit, await score()]).toEqual([0, { passed: 1, total: 1 }]);
-  expect((await diagnoseBenchmark(dir, "bubblewrap")).map(({ status }) => status)).toEqual(["ok", "ok"]);
+  expect((await diagnoseBenchmark(await loadBenchmark(dir), "bubblewrap")).map(({ status }) => status)).toEqual([
+    "ok",
+    "ok",
+  ]);
 });
 
 test("only the answer is graded, and an early exit is no pass", async () => {

@@ -15,7 +15,7 @@ test.for([
   ["humaneval", 164],
 ])("in %s, every reference passes check and score, and no empty answer does", async ([name, count], context) => {
   if (name !== "starter") await needDataset(context, name);
-  const [, ...findings] = await diagnoseBenchmark(name, "bubblewrap");
+  const [, ...findings] = await diagnoseBenchmark(await loadBenchmark(name), "bubblewrap");
   expect(findings.map(({ detail }) => detail)).toEqual([
     `every reference passes (${count}), and every empty answer fails`,
   ]);

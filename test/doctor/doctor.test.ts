@@ -1,5 +1,6 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import { expect, test } from "vitest";
 import { BIN, hmm, scratch } from "../support/cli.js";
@@ -8,17 +9,19 @@ import { startServer } from "../support/server.js";
 
 const isEpisode = (body) => /task \d|passed its check/.test(JSON.stringify(body.messages));
 
-async function probe(act) {
+async function probe(act, { config = "{}", env } = {}) {
   const dir = scratch();
-  const server = await startServer((body) => (isEpisode(body) ? act(body) : "Yes."));
-  const result = await hmm(dir, ["doctor", "--probe", "--bench", additions(dir, 30), "--base-url", server.url]);
-  return { ...result, dir, server };
+  writeFileSync(join(dir, "run.yaml"), config);
+  const server = await startServer((body) => (isEpisode(body) ? act(body, child) : "Yes."));
+  const setup = ["--bench", additions(dir, 30), "--base-url", server.url, "--config", "run.yaml"];
+  const child = hmm(dir, ["doctor", "--probe", ...setup], env);
+  return { ...(await child), dir, server };
 }
 
 test("the probe reports how the actor behaves, and projects the full run from five train tasks", async () => {
-  const { exitCode, stdout, dir, server } = await probe(coder);
-  expect(exitCode).toBe(0);
-  for (const name of ["sandbox", "calls tools", "writes graphs", "reports usage", "gets cut off"]) {
+  const { exitCode, stdout, stderr, dir, server } = await probe(coder);
+  expect([exitCode, stderr]).toEqual([0, expect.stringContaining("15/15 episodes")]);
+  for (const name of ["sandbox", "calls tools", "writes graphs", "reports usage", "gets cut off", "ends in time"]) {
     expect(stdout).toMatch(new RegExp(`^ok +${name}`, "m"));
   }
   expect(stdout).toMatch(/thinks +0 of/);
@@ -38,6 +41,29 @@ test("it fails an actor that only talks, thinks on and on, and reports no usage"
   expect(stdout).toMatch(
     /^warn +writes graphs[\s\S]*^fail +reports usage +0 of 15[\s\S]*thinks +15 of 15[\s\S]*^warn +gets cut off/m,
   );
+});
+
+test("it warns of an actor that is too slow for the time limit", async () => {
+  const slow = (body) => sleep(1100, coder(body));
+  const { stdout } = await probe(slow, { config: "{limits: {seconds: 1}, concurrency: 15}" });
+  expect(stdout).toMatch(/^warn +ends in time +\d of 15 episodes\n +fix: raise limits.seconds/m);
+});
+
+test("an interrupted probe fails, and leaves no files", async () => {
+  const TMPDIR = scratch();
+  const interrupting = (body, child) => {
+    if (!child.killed) child.kill("SIGINT");
+    return sleep(100, coder(body));
+  };
+  const { exitCode, stdout } = await probe(interrupting, { env: { TMPDIR } });
+  expect([exitCode, stdout]).toEqual([1, expect.stringMatching(/^fail +probe +interrupted/m)]);
+  expect(readdirSync(TMPDIR)).toEqual([]);
+});
+
+test("it refuses a blind actor for screenshots as a run would, but not for text", async () => {
+  const doctor = (...more) => hmm(scratch(), ["doctor", "--bench", "miniwob", "--actor", "smol", ...more]);
+  expect((await doctor()).stdout).toMatch(/^fail +actor .*--observe text/m);
+  expect((await doctor("--observe", "text")).stdout).toMatch(/^ok +actor/m);
 });
 
 test("one broken part does not hide the others, and no probe is run on it", async () => {

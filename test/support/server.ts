@@ -12,15 +12,17 @@ import { onTestFinished } from "vitest";
  *   { status, error?, headers? }                                               an HTTP error
  *   { raw(response, request) }                                                 writes the response itself
  *
- * `books` is the server's own account: every request, and the tokens of those that it answered.
+ * `books` is the server's own account: every request, and the tokens of those that it answered. `routes` maps further
+ * paths to functions that give their JSON.
  */
-export async function startServer(script, { models = ["scripted"], key = null, port = 0 } = {}) {
+export async function startServer(script, { models = ["scripted"], key = null, port = 0, routes = {} } = {}) {
   const books = { calls: 0, input: 0, output: 0 };
   const requests = [];
   const server = createServer(async (request, response) => {
     const path = request.url.split("?")[0];
     const given = request.headers.authorization;
     if (key && given !== `Bearer ${key}`) return sendError(response, { status: 401, error: `Wrong key: ${given}` });
+    if (routes[path]) return sendJson(response, 200, await routes[path](request));
     if (path === "/v1/models") return sendJson(response, 200, { data: models.map((id) => ({ id })) });
     if (path !== "/v1/chat/completions") return sendError(response, { status: 404, error: "Not Found" });
     const body = await json(request).catch(() => null);

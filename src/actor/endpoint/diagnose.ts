@@ -1,8 +1,11 @@
+import { PNG } from "pngjs";
 import type { Finding } from "../../config/finding.js";
 import type { Usage } from "../../ledger/events.js";
+import { joined } from "../content.js";
 import { RAISE_CONTEXT } from "../dropped.js";
 import { bodyFor } from "../meter.js";
 import type { Profile } from "../profile.js";
+import { OBSERVE_TEXT } from "../sight.js";
 import type { ChatRequest, Message, Reply, Tool } from "../types.js";
 import { type Address, withoutPath } from "./address.js";
 import { listModels, openEndpoint } from "./client.js";
@@ -10,8 +13,11 @@ import { listModels, openEndpoint } from "./client.js";
 /** Well over Ollama's default context of 4,096. Each " the" is one token to any tokenizer. */
 const LONG_PROMPT = 6000;
 
+/** Ollama leaves a marker of a few tokens where it drops an image. Vision models spend 64 or more on a screenshot. */
+const FEWEST_IMAGE_TOKENS = 32;
+
 const SYSTEM: Message = { role: "system", content: "Answer in one word. ".repeat(20) };
-const QUESTION: Message = { role: "user", content: "Are you there?" };
+const QUESTION = { role: "user", content: "Are you there?" } as const;
 const HISTORY: Message[] = [
   { role: "user", content: `Ignore this:${" the".repeat(LONG_PROMPT)}` },
   { role: "assistant", content: "Done." },
@@ -21,7 +27,7 @@ const TOOL: Tool = {
   function: { name: "wait", description: "Do nothing.", parameters: { type: "object", properties: {} } },
 };
 
-export async function diagnoseEndpoint(address: Address, profile: Profile): Promise<Finding[]> {
+export async function diagnoseEndpoint(address: Address, profile: Profile, screenshots: boolean): Promise<Finding[]> {
   const { actor, close } = await openEndpoint(address, profile);
   const ask = (request: ChatRequest): Promise<Reply> => {
     const body = bodyFor({ ...profile, max_tokens: 16 }, request, { seed: 0, think: false });
@@ -43,6 +49,7 @@ export async function diagnoseEndpoint(address: Address, profile: Profile): Prom
     if (profile.dialect === "tools") {
       found.push(tools(short.usage, await ask({ messages: [SYSTEM, QUESTION], tools: [TOOL] })));
     }
+    if (screenshots) found.push(images(short.usage, await ask({ messages: [SYSTEM, withScreenshot()] })));
     const long = await ask({ messages: [SYSTEM, ...HISTORY, QUESTION] });
     return [...found, counts(short.usage, long), longPrompt(short.usage, long)];
   } finally {
@@ -65,6 +72,20 @@ function tools(without: Usage, offered: Reply): Finding {
     return { name, status: "ok", detail: "the server shows tools to the model" };
   const detail = "tools add no tokens to the prompt, so the model is probably not shown them";
   return { name, status: "warn", detail, fix: "use --dialect text" };
+}
+
+function withScreenshot(): Message {
+  const url = `data:image/png;base64,${PNG.sync.write(new PNG({ width: 480, height: 630 })).toString("base64")}`;
+  return { role: "user", content: joined(QUESTION.content, [{ type: "image_url", image_url: { url } }]) };
+}
+
+function images(without: Usage, shown: Reply): Finding {
+  const name = "images";
+  if (shown.kind === "failed") return { name, status: "fail", detail: shown.reason };
+  const added = (shown.usage?.input ?? without.input) - without.input;
+  const detail = `a screenshot adds ${added} tokens to the prompt`;
+  if (added >= FEWEST_IMAGE_TOKENS) return { name, status: "ok", detail };
+  return { name, status: "fail", detail: `${detail}, so the server drops it or does not count it`, fix: OBSERVE_TEXT };
 }
 
 function counts(short: Usage, long: Reply): Finding {

@@ -1,6 +1,7 @@
 import { messageOf } from "../../config/errors.js";
 import { isRecord } from "../../config/objects.js";
 import { failed, NO_TOKENS } from "../reply.js";
+import { OBSERVE_TEXT } from "../sight.js";
 import type { Failed } from "../types.js";
 import { type Address, apiKey, quotable } from "./address.js";
 import { TOOL_FLAGS } from "./message.js";
@@ -20,6 +21,12 @@ const OVERFLOW = [
   /range of input length/i, // DashScope
   /(prompt|input) (is )?too long|input token count.{0,40}exceeds|reduce the length of the messages/i, // hosted APIs
   /`inputs` tokens \+ `max_new_tokens`|exceeded model token limit|too many (input )?tokens/i, // TGI, Moonshot, Cohere
+];
+const BLIND_MODEL = [
+  /not a multimodal model|at most 0 image/i, // vLLM
+  /image input is not supported|unsupported content part type: .?image_url/i, // llama.cpp
+  /not support (image(s| input)|multimodal)|missing data required for image input/i, // LM Studio, Ollama
+  /image_url is only supported by|unknown variant .image_url|that support image input/i, // OpenAI, DeepSeek, OpenRouter
 ];
 const NO_TOOL_FLAG = /tool.choice.{0,20}requires|tool-call-parser|--jinja/i;
 const TOOLLESS_MODEL = /not support (tools|tool use|function)/i;
@@ -62,6 +69,7 @@ function fromServer(error: ServerError, { address, cap }: Call): Failed {
   const status = error.status ?? innerStatus(error);
   const said = `${address.shown} answered ${status}: ${quotable(error.message, address)}`;
   const rejected = (fix: string): Failed => failed("rejected", `${said}; ${fix}`, NO_TOKENS);
+  const usage = status < 500 ? NO_TOKENS : null;
   if (status === 402 || NO_CREDIT.test(words)) return rejected("add credit to the account");
   if (status === 429) return failed("rate_limited", said, NO_TOKENS);
   if (status === 401 || status === 403) return rejected(`${apiKey() ? "check" : "set"} OPENAI_API_KEY`);
@@ -69,10 +77,11 @@ function fromServer(error: ServerError, { address, cap }: Call): Failed {
     // vLLM adds the cap to the prompt, so with a cap of the whole context no task could ever be answered.
     const context = Number(/maximum context length (?:is|of) (\d+)/.exec(words)?.[1]);
     if (cap !== null && cap >= context) return rejected(`set max_tokens well below ${context} in the actor's profile`);
-    return failed("overflow", said, status < 500 ? NO_TOKENS : null);
+    return failed("overflow", said, usage);
   }
   if (TOOLLESS_MODEL.test(words)) return rejected("use --dialect text");
-  if (NO_TOOL_FLAG.test(words)) return { ...rejected(TOOL_FLAGS), usage: status < 500 ? NO_TOKENS : null };
+  if (NO_TOOL_FLAG.test(words)) return { ...rejected(TOOL_FLAGS), usage };
+  if (BLIND_MODEL.some((wording) => wording.test(words))) return { ...rejected(OBSERVE_TEXT), usage };
   if (status >= 500) return failed("server_error", said, null);
   if (status === 408 || status === 409) return failed("server_error", said, NO_TOKENS);
   if (status < 400) return rejected("give the address that it redirects to");

@@ -1,6 +1,5 @@
 import { unzipSync } from "fflate";
 import { parse } from "yaml";
-import { UsageError } from "../../config/errors.js";
 import { readText } from "../../config/files.js";
 import { packaged } from "../../config/paths.js";
 import { DATASETS, datasetBytes } from "../data.js";
@@ -23,10 +22,7 @@ export function loadMiniwob(
     protocol: { observe, partition: "listed" },
     partition: givenPartition(instances(name === "miniwob-all"), ({ split }) => split),
     limits: { steps: 15, seconds: 180 },
-    admit({ model, vision }) {
-      if (observe === "screenshot" && !vision)
-        throw new UsageError(`${model} cannot see screenshots: add --observe text`);
-    },
+    screenshots: observe === "screenshot",
     start: async ({ sandbox }) =>
       startPages(await officialPages(), { observe, browser, sandboxed: sandbox !== "none", patienceMs: 30_000 }),
   };
