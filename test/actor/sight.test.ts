@@ -10,9 +10,13 @@ import { profileFile, withoutUserEndpoint } from "./support.js";
 
 withoutUserEndpoint();
 
-const llamaServer = (vision) => ({ "/props": () => ({ modalities: { vision, audio: false } }) });
+const lists = (id, owned_by) => ({ "/v1/models": () => ({ data: [{ id, owned_by }] }) });
+const llamaServer = (vision) => ({
+  ...lists("scripted", "llamacpp"),
+  "/props": () => ({ modalities: { vision, audio: false } }),
+});
 const ollama = (shown) => ({
-  "/api/version": () => ({ version: "0.24.0" }),
+  ...lists("scripted:latest", "library"),
   "/api/show": async (request) => ((await json(request)).model === "scripted" ? shown : {}),
 });
 const BLIND_OLLAMA = ollama({ capabilities: ["completion"] });
@@ -24,12 +28,17 @@ test.each([
   ["a text model in Ollama", BLIND_OLLAMA, {}, false],
   ["a vision model in Ollama", ollama({ capabilities: ["completion", "vision"] }), {}, true],
   ["an Ollama that lists no capabilities", ollama({}), {}, true],
-  ["a server that tells nothing", {}, {}, true],
-  ["a server that is not Ollama, and so gets no POST", { "/api/show": BLIND_OLLAMA["/api/show"] }, {}, true],
+  ["a server without a listing", { "/v1/models": () => ({}) }, {}, true],
+  [
+    "another server, which is not asked",
+    { ...llamaServer(false), ...BLIND_OLLAMA, ...lists("scripted", "vllm") },
+    {},
+    true,
+  ],
   ["a profile that says blind", llamaServer(true), { vision: false }, false],
 ])("%s", async (_, routes, settings, admitted) => {
   const { url, books } = await startServer(() => "fine", { routes });
-  const asked = requireSight(await loadProfile({ actor: profileFile(settings), baseUrl: url }));
+  const asked = requireSight(await loadProfile({ actor: profileFile(settings), baseUrl: url, model: "scripted" }));
   if (admitted) await expect(asked).resolves.toBeUndefined();
   else await expect(asked).rejects.toThrow(/^scripted cannot see screenshots: add --observe text/);
   expect(books.calls).toBe(0);
