@@ -42,7 +42,7 @@ export function armRows({ arms, prices }: Aggregate): string[][] {
     ["calls", ({ totals }) => whole(totals.physical_provider_attempts)],
     ["substitutions", (arm) => whole(arm.certified_substitutions)],
     ["malformed", ({ replies }) => replies && share(replies.malformed, replies.read)],
-    ["checked", (arm) => (anyChecked ? share(arm.checked_episodes ?? 0, arm.settled) : null)],
+    ["checked", ({ checked_episodes: n, settled }) => (anyChecked && n !== undefined ? share(n, settled) : null)],
     [prices?.currency ?? "", (arm) => (arm.money === null ? null : money(arm.money))],
   ];
   const shown = columns.filter(([, cell]) => Object.values(arms).some(cell));

@@ -42,6 +42,13 @@ test("pages have no check, and so no column for it", () => {
   expect(["mbpp", "miniwob"].map(lastColumn)).toEqual(["checked", "malformed"]);
 });
 
+test("an arm that does not say how often it checked is not shown as never checking", () => {
+  const aggregate = aggregateOf("mbpp");
+  delete aggregate.arms.native.checked_episodes;
+  const native = armRows(aggregate).find(([arm]) => arm === "native");
+  expect(native.at(-1)).toBe("-");
+});
+
 test("the MBPP run passes every gate, and carries the README's claims", async () => {
   expect((await hmm(scratch(), ["gates", stored("mbpp")])).exitCode).toBe(0);
   const { claims } = await answer("gates", stored("mbpp"), "--claims", stored("claims.yaml"));
