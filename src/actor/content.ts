@@ -1,5 +1,7 @@
 import type { ChatRequest, Content, Message, Part } from "./types.js";
 
+export const OBSERVE_TEXT = "add --observe text, or serve a model that can see";
+
 /** The words of a message, without its images or other parts. */
 export function textOf(content: Content | null | undefined): string {
   return partsOf(content ?? "")

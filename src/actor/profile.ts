@@ -80,8 +80,9 @@ async function soleModel(address: Address): Promise<string> {
       models.missing ? `${address.shown} lists no models: check the address, or give --model` : models.reason,
     );
   }
-  const [model] = models;
+  const ids = models.map(({ id }) => id);
+  const [model] = ids;
   if (model !== undefined && models.length === 1) return model;
-  const some = models.length > 0 ? ` (${models.slice(0, 5).join(", ")}${models.length > 5 ? ", ..." : ""})` : "";
+  const some = models.length > 0 ? ` (${ids.slice(0, 5).join(", ")}${models.length > 5 ? ", ..." : ""})` : "";
   throw new UsageError(`${address.shown} lists ${models.length} models${some}: name one with --model`);
 }

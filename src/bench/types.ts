@@ -16,8 +16,6 @@ export interface Benchmark {
   readonly limits?: Partial<Limits>;
   /** The tasks that declare a CPU limit of their own. The slowest start first. */
   readonly cpuSeconds?: ReadonlyMap<string, number>;
-  /** Its observations are images, so the actor must be able to see. */
-  readonly screenshots?: boolean;
   /** Throws a UsageError, naming the flag that helps, where this actor cannot take part. */
   admit?(actor: { readonly dialect: "tools" | "text" }): void;
   /** Readies what episodes run in. Throws a UsageError, with the fix, where that cannot be had. */

@@ -6,6 +6,7 @@ import type { Benchmark } from "../bench/types.js";
 import { UsageError } from "../config/errors.js";
 import type { Finding } from "../config/finding.js";
 import { loadHost } from "../hosts/load.js";
+import { observesScreenshots } from "../ledger/manifest.js";
 import { type RunOptions, type RunSettings, readSettings } from "../run/settings.js";
 import { diagnoseSandbox } from "../sandbox/diagnose.js";
 
@@ -23,7 +24,7 @@ export async function* examine(options: RunOptions, probe?: Probe): AsyncGenerat
   const actor = async (): Promise<Finding[]> => {
     const profile = await loadProfile({ ...settings, baseUrl: settings.base_url });
     benchmark?.admit?.(profile);
-    return diagnoseActor(profile, benchmark);
+    return diagnoseActor(profile, { screenshots: benchmark && observesScreenshots(benchmark.protocol) });
   };
   const checks: [string, () => Promise<Finding[]> | Finding[]][] = [
     ["sandbox", () => diagnoseSandbox(settings.sandbox)],

@@ -7,6 +7,7 @@ import type { ArmSettings } from "../arms/settings.js";
 import { isPythonBenchmark, pythonBenchmark } from "../bench/python.js";
 import { UsageError } from "../config/errors.js";
 import { readJson, writeWhole } from "../config/files.js";
+import { observesScreenshots } from "../ledger/manifest.js";
 import { stop } from "../run/halt.js";
 import { type Prepared, prepare } from "../run/prepare.js";
 import { openSession, type RunControls, type Session } from "../run/session.js";
@@ -129,7 +130,7 @@ function originalOf({ arms }: Prepared): ReturnType<typeof versionOf> {
 function situationOf({ benchmark: { protocol }, profile, host, arms }: Prepared): Situation {
   const page = "observe" in protocol;
   const dialect = arms[0]?.record.settings.one_call ? "text" : profile.dialect;
-  const set = dialect === "text" && protocol.observe === "screenshot" ? "text_with_screenshot" : dialect;
+  const set = dialect === "text" && observesScreenshots(protocol) ? "text_with_screenshot" : dialect;
   return {
     prompts: `${page ? "page_prompts" : "prompts"}.${set}`,
     page,

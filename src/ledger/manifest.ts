@@ -113,3 +113,7 @@ export function writeManifest(dir: string, manifest: Manifest): void {
 export function tasksOf({ train, validation, test }: Partition, split: Split): string[] {
   return { train, validation, test, all: [...train, ...validation, ...test] }[split];
 }
+
+export function observesScreenshots(protocol: Experiment["protocol"]): boolean {
+  return protocol.observe === "screenshot";
+}

@@ -11,7 +11,7 @@ import { merge } from "../config/objects.js";
 import { shuffled } from "../config/seeded.js";
 import { loadHost } from "../hosts/load.js";
 import type { Host } from "../hosts/types.js";
-import { type Experiment, hasManifest, readManifest, tasksOf } from "../ledger/manifest.js";
+import { type Experiment, hasManifest, observesScreenshots, readManifest, tasksOf } from "../ledger/manifest.js";
 import type { Shard } from "../ledger/shards.js";
 import type { Plan } from "./directory.js";
 import { earlierConfigurations } from "./history.js";
@@ -54,7 +54,7 @@ export async function prepare(settings: RunSettings, given: Given = {}): Promise
   if (listed.length === 0) throw new UsageError(`the ${split} split of ${benchmark.name} is empty: try --split all`);
   const profile = given.profile ?? (await loadProfile({ ...settings, baseUrl: settings.base_url }));
   benchmark.admit?.(profile);
-  if (benchmark.screenshots) await requireSight(profile, { askServer: !given.queued });
+  if (observesScreenshots(benchmark.protocol)) await requireSight(profile, { askServer: !given.queued });
   const limits = merge({ ...DEFAULT_LIMITS, ...benchmark.limits }, settings.limits) as Limits;
   const experiment: Experiment = {
     benchmark: benchmark.name,

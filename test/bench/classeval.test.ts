@@ -10,10 +10,12 @@ import { episode } from "./support.js";
 
 test("in ClassEval, every reference passes check and score, and every method has tests of its own", async (context) => {
   await needDataset(context, "classeval");
-  expect((await diagnoseBenchmark(await loadBenchmark("classeval"), "bubblewrap")).map(({ detail }) => detail)).toEqual(
-    ["tasks: 17 train, 17 validation, 50 test", "every reference passes (84), and every empty answer fails"],
-  );
-  const { tasks } = await loadBenchmark("classeval");
+  const benchmark = await loadBenchmark("classeval");
+  expect((await diagnoseBenchmark(benchmark, "bubblewrap")).map(({ detail }) => detail)).toEqual([
+    "tasks: 17 train, 17 validation, 50 test",
+    "every reference passes (84), and every empty answer fails",
+  ]);
+  const { tasks } = benchmark;
   expect(tasks.flatMap(({ hiddenTests }) => hiddenTests)).toHaveLength(1884);
   expect(tasks.flatMap(({ methods }) => methods).filter(({ tests }) => tests.length === 0)).toEqual([]);
 });

@@ -14,7 +14,8 @@ import { ServerError } from "./server-error.js";
 import type { Answer } from "./transport.js";
 
 const STREAMED = { stream: true, stream_options: { include_usage: true } };
-const listingSchema = z.object({ data: z.array(z.object({ id: z.string() })).nullable() });
+const listedSchema = z.object({ id: z.string(), owned_by: z.unknown().optional() });
+const listingSchema = z.object({ data: z.array(listedSchema).nullable() });
 
 export async function openEndpoint(address: Address, profile: Pick<Settings, "call_timeout_s">): Promise<OpenActor> {
   const { send, close } = await connect(address);
@@ -55,12 +56,14 @@ export async function openEndpoint(address: Address, profile: Pick<Settings, "ca
 }
 
 /** `missing` means that the server answered, but not with a list. */
-export async function listModels(address: Address): Promise<string[] | { reason: string; missing: boolean }> {
+export async function listModels(
+  address: Address,
+  signal = AbortSignal.timeout(30_000),
+): Promise<z.infer<typeof listedSchema>[] | { reason: string; missing: boolean }> {
   const { send, close } = await connect(address);
   try {
-    const listing = await textOf(await send("/models", { signal: AbortSignal.timeout(30_000) }));
-    const { data } = listingSchema.parse(parseJson(listing));
-    return (data ?? []).map(({ id }) => id);
+    const listing = await textOf(await send("/models", { signal }));
+    return listingSchema.parse(parseJson(listing)).data ?? [];
   } catch (error) {
     const missing =
       error instanceof z.ZodError || (error instanceof ServerError && [404, 405, 501].includes(error.status ?? 0));

@@ -1,11 +1,10 @@
 import { PNG } from "pngjs";
 import type { Finding } from "../../config/finding.js";
 import type { Usage } from "../../ledger/events.js";
-import { joined } from "../content.js";
+import { joined, OBSERVE_TEXT } from "../content.js";
 import { RAISE_CONTEXT } from "../dropped.js";
 import { bodyFor } from "../meter.js";
 import type { Profile } from "../profile.js";
-import { OBSERVE_TEXT } from "../sight.js";
 import type { ChatRequest, Message, Reply, Tool } from "../types.js";
 import { type Address, withoutPath } from "./address.js";
 import { listModels, openEndpoint } from "./client.js";
@@ -60,7 +59,7 @@ export async function diagnoseEndpoint(address: Address, profile: Profile, scree
 /** llama-server answers to any name, so a wrong one would be recorded as the actor. */
 async function unlisted(address: Address, model: string): Promise<Finding[]> {
   const models = await listModels(address);
-  if (!Array.isArray(models) || models.some((listed) => [model, `${model}:latest`].includes(listed))) return [];
+  if (!Array.isArray(models) || models.some(({ id }) => [model, `${model}:latest`].includes(id))) return [];
   return [{ name: "model", status: "warn", detail: `the server does not list "${model}"`, fix: "check --model" }];
 }
 

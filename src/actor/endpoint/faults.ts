@@ -1,7 +1,7 @@
 import { messageOf } from "../../config/errors.js";
 import { isRecord } from "../../config/objects.js";
+import { OBSERVE_TEXT } from "../content.js";
 import { failed, NO_TOKENS } from "../reply.js";
-import { OBSERVE_TEXT } from "../sight.js";
 import type { Failed } from "../types.js";
 import { type Address, apiKey, quotable } from "./address.js";
 import { TOOL_FLAGS } from "./message.js";

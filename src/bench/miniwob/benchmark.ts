@@ -22,7 +22,6 @@ export function loadMiniwob(
     protocol: { observe, partition: "listed" },
     partition: givenPartition(instances(name === "miniwob-all"), ({ split }) => split),
     limits: { steps: 15, seconds: 180 },
-    screenshots: observe === "screenshot",
     start: async ({ sandbox }) =>
       startPages(await officialPages(), { observe, browser, sandboxed: sandbox !== "none", patienceMs: 30_000 }),
   };
