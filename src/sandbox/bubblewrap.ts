@@ -71,7 +71,8 @@ function systemMounts(): string[] {
 /** Containers often keep the project, and so its data and runs, under /usr, which is otherwise visible. */
 function privateFolders(): string[] {
   const folders = ["/usr/src", process.cwd(), homedir(), packaged(), cached(), process.env.HMM_DATA_DIR ?? ""]
-    .filter((folder) => statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+    // What this user cannot reach counts as absent, since the sandbox cannot reach it either.
+    .filter((folder) => existsSync(folder) && statSync(folder).isDirectory())
     .map((folder) => realpathSync(folder))
     .filter((folder) => folder.startsWith("/usr/") && !/^\/usr(\/local)?(\/(s?bin|lib\w*|share))?$/.test(folder));
   return [...new Set(folders)].filter((folder) => !folders.some((other) => folder.startsWith(`${other}/`)));

@@ -92,7 +92,7 @@ test("without a working bubblewrap, it refuses and says what to do", async () =>
   await expect(openSandbox({ mode: "none", preload: ["absent"] })).rejects.toThrow(/has no absent/);
 });
 
-test.for(MODES)("an ordinary user gets a sandbox too (%s)", async (mode, context) => {
+test.for(MODES)("an ordinary user gets a sandbox too, even with root's HOME (%s)", async (mode, context) => {
   if (process.getuid() !== 0) context.skip("the other tests already run as an ordinary user");
   const dir = scratch();
   chmodSync(dir, 0o755);
@@ -104,7 +104,9 @@ test.for(MODES)("an ordinary user gets a sandbox too (%s)", async (mode, context
     const sandbox = await openSandbox({ mode: "${mode}", mounts: ["${dir}/src"] });
     console.log((await sandbox.exec(["sh", "-c", "id -u; ls ${dir}/src; mkdir a; touch a/b; chmod 0 a"])).output);
     await sandbox.close();`;
-  const options = { cwd: dir, uid: 61234, gid: 61234, env: { HOME: dir } };
+  const closed = join(dir, "closed");
+  mkdirSync(closed, { mode: 0o700 });
+  const options = { cwd: dir, uid: 61234, gid: 61234, env: { HOME: closed, HMM_DATA_DIR: join(closed, "data") } };
   expect((await execa(join(dir, "node"), ["--input-type=module", "-e", program], options)).stdout).toBe(
     "61234\nsandbox\n",
   );
