@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import { UsageError } from "../config/errors.js";
+import { isSystemError, UsageError } from "../config/errors.js";
 import { VERSION } from "../config/version.js";
 import { remark } from "../terminal/text.js";
 
@@ -38,7 +38,7 @@ for (const { register } of await Promise.all(COMMANDS.map((name) => import(`./${
 try {
   await program.parseAsync();
 } catch (error) {
-  if (error instanceof UsageError) complain(`error: ${error.message}`);
+  if (error instanceof UsageError || isSystemError(error)) complain(`error: ${error.message}`);
   else if (!(error instanceof CommanderError)) throw error;
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

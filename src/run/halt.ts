@@ -1,4 +1,5 @@
 import type { Halt } from "../actor/types.js";
+import { isSystemError } from "../config/errors.js";
 
 export interface Interrupts {
   /** Starts no more episodes, and lets those under way finish. */
@@ -14,7 +15,7 @@ export function reasonToStop({ drain, abort }: Interrupts, tokens: number, budge
 
 /** A full disk, or a process that cannot start, is an outage like any other. */
 export function asOutage(error: unknown): Halt {
-  if (error instanceof Error && "syscall" in error) return stop(error.message);
+  if (isSystemError(error)) return stop(error.message);
   throw error;
 }
 
