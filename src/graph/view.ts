@@ -4,6 +4,10 @@ export type View = Screenshot | ElementList;
 /** A PNG as a data URL, in the form that a message carries it. */
 export type Screenshot = { readonly type: "image_url"; readonly image_url: { readonly url: string } };
 
+export function screenshotOf(base64Png: string): Screenshot {
+  return { type: "image_url", image_url: { url: `data:image/png;base64,${base64Png}` } };
+}
+
 export type ElementList = { readonly type: "elements"; readonly elements: readonly Element[] };
 
 export interface Element {

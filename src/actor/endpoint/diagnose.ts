@@ -1,5 +1,6 @@
 import { PNG } from "pngjs";
 import type { Finding } from "../../config/finding.js";
+import { screenshotOf } from "../../graph/view.js";
 import type { Usage } from "../../ledger/events.js";
 import { joined, OBSERVE_TEXT } from "../content.js";
 import { RAISE_CONTEXT } from "../dropped.js";
@@ -74,8 +75,8 @@ function tools(without: Usage, offered: Reply): Finding {
 }
 
 function withScreenshot(): Message {
-  const url = `data:image/png;base64,${PNG.sync.write(new PNG({ width: 480, height: 630 })).toString("base64")}`;
-  return { role: "user", content: joined(QUESTION.content, [{ type: "image_url", image_url: { url } }]) };
+  const blank = PNG.sync.write(new PNG({ width: 480, height: 630 })).toString("base64");
+  return { role: "user", content: joined(QUESTION.content, [screenshotOf(blank)]) };
 }
 
 function images(without: Usage, shown: Reply): Finding {

@@ -1,6 +1,6 @@
 import type { Browser, CDPSession, Page } from "playwright-core";
 import { packaged } from "../../config/paths.js";
-import type { Screenshot } from "../../graph/view.js";
+import { type Screenshot, screenshotOf } from "../../graph/view.js";
 import { shrink } from "./shrink.js";
 import { HOLDER, ORIGIN } from "./site.js";
 
@@ -36,7 +36,7 @@ export async function openTab(browser: Browser): Promise<Tab> {
     async screenshot(scale) {
       const { data } = await session.send("Page.captureScreenshot", { optimizeForSpeed: true });
       const png = scale === SCALE ? data : shrink(Buffer.from(data, "base64"), scale / SCALE).toString("base64");
-      return { type: "image_url", image_url: { url: `data:image/png;base64,${png}` } };
+      return screenshotOf(png);
     },
   };
 }
